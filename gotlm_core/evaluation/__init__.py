@@ -1,0 +1,1 @@
+"""Measures, folds and the protocols that judge a method."""

@@ -1,0 +1,1 @@
+"""What the kernels see of a protein."""

@@ -1,0 +1,1 @@
+"""Finding a query's relatives: the seed index, alignment and signatures."""

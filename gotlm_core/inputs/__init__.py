@@ -1,0 +1,1 @@
+"""Sequences, identifiers, labelled tables and annotation files, read into typed records."""

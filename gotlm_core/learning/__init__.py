@@ -1,0 +1,1 @@
+"""Kernels, their weights, the estimators and the model file."""

@@ -1,0 +1,10 @@
+"""Slow calls report through a callback and draw nothing. An exception from it cancels the call."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]
+"""Called with the stage in plain words, the units done and the total (0 if unknown)."""
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """The callback for callers that want no progress."""

@@ -1,0 +1,1 @@
+"""The annotated protein store and the ontology, and building both from their sources."""

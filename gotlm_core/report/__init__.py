@@ -1,0 +1,1 @@
+"""The result table, its exports and the figures."""

@@ -1,0 +1,1 @@
+"""Clients for UniProt and EBI. Nothing here runs unless the user asks for it."""
