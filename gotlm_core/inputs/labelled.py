@@ -70,10 +70,11 @@ def read_labelled(
         for names in (ID_HEADERS, LABEL_HEADERS, SEQUENCE_HEADERS, FOLD_HEADERS)
     )
     has_folds = not all(map(_is_blank, folds))
+    folds = _fold_names(folds)
 
     proteins: dict[tuple[str, str], _Protein] = {}
     skipped = []
-    rows = zip(table.index, ids, label_cells, sequences, map(_fold_name, folds), strict=True)
+    rows = zip(table.index, ids, label_cells, sequences, folds, strict=True)
     for line, id, label_cell, sequence, fold in rows:
         if _is_blank(sequence):
             sequence = (lookup(id) if lookup and id else None) or ""
@@ -86,7 +87,7 @@ def read_labelled(
         elif record.problem or not labels:
             reason = record.problem or "no label"
         elif has_folds and _is_blank(fold):
-            reason = "no fold"
+            reason = "no readable fold"
         elif has_folds and fold != protein.fold:
             reason = f"in fold {fold} here but in fold {protein.fold} above"
         else:
@@ -141,10 +142,12 @@ def _label_matrix(labels: list[list[str]]) -> tuple[list[str], np.ndarray]:
     return locations, matrix
 
 
-def _fold_name(cell: str) -> str:
-    """One spelling for 1, 01 and 1.0."""
-    number = re.fullmatch(r"0*(\d+?)([.,]0*)?", cell[:30])
-    return number[1] if number else _label_key(cell)
+def _fold_names(cells: list[str]) -> list[str]:
+    """One spelling for 1, 01 and 1.0. Among numbered folds, other text is a slip, not a fold."""
+    numbers = [re.fullmatch(r"([+-]?\d{1,9})([.,]0*)?", cell) for cell in cells]
+    if 2 * sum(map(bool, numbers)) > len(cells):
+        return [str(int(number[1])) if number else "" for number in numbers]
+    return [_label_key(cell) for cell in cells]
 
 
 def _number_folds(names: list[str]) -> np.ndarray:

@@ -10,11 +10,11 @@ from gotlm_core.inputs.limits import (
     MIN_SEQUENCE_LENGTH,
 )
 from gotlm_core.inputs.records import Record
+from gotlm_core.inputs.sources import as_seen
 
 DNA_PROBLEM = "DNA or RNA, not protein"
 
 _TOO_LONG = f"too long: the limit is {MAX_SEQUENCE_LENGTH:,} residues"
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\x1a]")
 # Digits between two letters are not numbering: they belong to an id or a modification.
 _NUMBERING = re.compile(r"(?<![A-Za-z0-9])[0-9]+|(?<![0-9])[0-9]+(?![A-Za-z0-9])")
 _GAPS = re.compile("[-.~\u2010-\u2015\u2212]+")
@@ -76,7 +76,7 @@ def clean_record(
 def strip_layout(text: str) -> str:
     """Remove spacing, numbering, gaps and a final stop, which are not part of a protein."""
     if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))  # a PDF's "ﬁ" is F, I
+        text = unicodedata.normalize("NFKC", as_seen(text))  # a PDF's "ﬁ" is F, I
     joined = "".join(text.split())
     if joined.isalpha():
         return joined

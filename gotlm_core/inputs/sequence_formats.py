@@ -13,12 +13,12 @@ from gotlm_core.inputs.limits import MAX_RECORD_CHARACTERS, MIN_SEQUENCE_LENGTH
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.residues import clean_record, reads_as_words, strip_layout
 
-COMMENT_MARKS = ("#", ";", "!")
-# A byte-order mark is left by joining files, and a quote by passing through a spreadsheet.
-FASTA_HEADER = re.compile(r'[\s\ufeff]*("?)>(.*)')
-FLAT_FILE_START = re.compile(r"[\s\ufeff]*(?:LOCUS|ID)\s+([^\s;]+).*\s(\d{1,12}) (?i:aa|bp)\b")
+COMMENT_MARKS = ("#", ";", "!", "```")
+# The quote is left by passing through a spreadsheet.
+FASTA_HEADER = re.compile(r'\s*("?)>(.*)')
+FLAT_FILE_START = re.compile(r"\s*(?:LOCUS|ID)\s+([^\s;]++).*\s(\d{1,12}) (?i:aa|bp)\b")
 
-_HEADER_AFTER_RESIDUES = re.compile(r"([A-Za-z*.-]+)\ufeff?(>.+)")
+_HEADER_AFTER_RESIDUES = re.compile(r"([A-Za-z*.-]+)(>.+)")
 _PIR_HEADER = re.compile("[PF]1;")
 _USUAL_LINE_WIDTHS = (50, 60, 70, 80, 100)
 _NO_SEQUENCES = "No protein sequences found"

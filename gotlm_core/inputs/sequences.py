@@ -13,7 +13,7 @@ from gotlm_core.errors import InputError
 from gotlm_core.inputs.columns import DESCRIPTION_HEADERS, ID_HEADERS, SEQUENCE_HEADERS
 from gotlm_core.inputs.limits import MAX_RECORDS, MAX_TABLE_BYTES, MAX_UNPACKED_BYTES
 from gotlm_core.inputs.records import Record
-from gotlm_core.inputs.residues import DNA_PROBLEM, clean_record
+from gotlm_core.inputs.residues import DNA_PROBLEM
 from gotlm_core.inputs.sequence_formats import (
     FASTA_HEADER,
     FLAT_FILE_START,
@@ -23,7 +23,7 @@ from gotlm_core.inputs.sequence_formats import (
     parse_flat_file,
     unnamed_id,
 )
-from gotlm_core.inputs.sources import Source, open_bytes, open_text
+from gotlm_core.inputs.sources import Source, as_seen, open_bytes, open_text
 from gotlm_core.inputs.tables import (
     cells_of,
     find_column,
@@ -115,7 +115,7 @@ def _file_entries(source: Source, max_bytes: int) -> Iterator[Entry]:
 
 def _line_starts(text: TextIO) -> Iterator[str]:
     text.seek(0)
-    return (line[:10_000] for line in text if not line.isspace())
+    return (as_seen(line[:10_000]) for line in text if not line.isspace())
 
 
 def _is_table(text: TextIO) -> bool:
@@ -141,7 +141,7 @@ def _text_entries(text: TextIO) -> Iterator[Entry]:
             parse = parse_fasta if FASTA_HEADER.match(line) else parse_flat_file
             break
     text.seek(0)
-    return parse(text)
+    return parse(map(as_seen, text))
 
 
 def _table_entries(source: Source, max_bytes: int) -> Iterator[Entry]:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import tempfile
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +23,8 @@ Source = str | os.PathLike | bytes | BinaryIO
 _BLOCK_BYTES = 2**16
 _FILE_NAME = re.compile(r"[^>\n\r\t]*(\.[A-Za-z][A-Za-z0-9]{0,11}|[/\\][^\n\r\t]*)")
 _CONTROL_CHARACTER = re.compile(r"[\x00\x02-\x08\x0e-\x19]")  # NCBI joins headers with \x01
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*[mK]|[\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\u3000]")
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
 _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _KINDS = {
@@ -83,6 +86,13 @@ def first_bytes(stream: BinaryIO) -> bytes:
         start = stream.read(_BLOCK_BYTES)
     stream.seek(0)
     return start
+
+
+def as_seen(text: str) -> str:
+    """Make texts that look the same equal: no invisible marks, colour codes or odd spaces."""
+    if text.isascii() and "\x1b" not in text and "\x1a" not in text:
+        return text
+    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
 
 
 def check_size(size: int, max_bytes: int) -> None:
@@ -168,4 +178,6 @@ def _encoding_of(sample: bytes) -> str:
         preemptive_behaviour=False,
     )
     best = matches.best()
-    return "utf-8-sig" if best is None or best.encoding == "utf_8" else best.encoding
+    # Nearly any bytes are valid Windows-1252, while valid UTF-8 does not arise by chance.
+    is_utf8 = any("utf_8" in match.could_be_from_charset for match in matches)
+    return "utf-8-sig" if best is None or is_utf8 else best.encoding

@@ -17,7 +17,7 @@ from gotlm_core.inputs.limits import (
     MAX_TABLE_CELLS,
     MAX_TABLE_ROWS,
 )
-from gotlm_core.inputs.sources import Source, open_bytes, open_text
+from gotlm_core.inputs.sources import Source, as_seen, open_bytes, open_text
 from gotlm_core.inputs.workbooks import Row, is_workbook, read_sheets
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _SEPARATORS = "\t,;| "
 _OPENING_ROWS = 200
-_PADDING = " \t\n\r\u00a0\u202f\u3000\u200b\ufeff\x1a"
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
 
@@ -95,7 +94,7 @@ def _bounded(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
         if len(line) > MAX_RECORD_CHARACTERS:
             raise InputError(f"A row is over the limit of {MAX_RECORD_CHARACTERS:,} characters.")
-        yield line
+        yield as_seen(line)
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -103,7 +102,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     for line, cells in rows:
         if line > MAX_TABLE_ROWS:
             raise InputError(f"The table has more than the limit of {MAX_TABLE_ROWS:,} rows.")
-        cells = [cell.strip(_PADDING) for cell in cells]
+        cells = [as_seen(cell).strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -178,7 +177,9 @@ def _to_frame(rows: Iterator[Row], headers: Collection[str]) -> pd.DataFrame:
     header = opening[position][1]
     body: dict[int, list[str]] = {}
     for line, cells in chain(opening[position + 1 :], rows):
-        is_comment = cells[0].startswith("# ") or (len(cells) == 1 and cells[0].startswith("#"))
+        is_comment = cells[0].startswith("# ") or (
+            len(cells) == 1 and cells[0].startswith(("#", "```"))
+        )
         if is_comment or cells == header:
             continue
         if len(cells) > len(header):
