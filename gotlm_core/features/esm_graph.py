@@ -74,7 +74,7 @@ class _Builder:
 def build_graph(
     weights: Mapping[str, np.ndarray], layers: Sequence[int], *, quantize: bool = True
 ) -> bytes:
-    """Graph from `tokens` (1, n) to the standardized states after each of `layers` (1, n, width)."""
+    """Graph from `tokens` (1, n) to the standardized states (1, n, width) after `layers`."""
     builder = _Builder(weights, quantize)
     table = weights["esm.embeddings.word_embeddings.weight"] * np.float32(TOKEN_DROPOUT_SCALE)
     width = table.shape[1]

@@ -1,0 +1,4 @@
+from argparse import _SubParsersAction
+
+
+def register(commands: _SubParsersAction) -> None: ...
