@@ -6,7 +6,7 @@ python run.py test [ARGS]    the tests; ARGS go to pytest
 python run.py install [dev]  install only, with these extras
 """
 
-# Old Pythons must be able to read this file far enough to be told that they are too old.
+# No syntax newer than Python 3.6 here, so that an old Python gets as far as the version message.
 import hashlib
 import os
 import signal

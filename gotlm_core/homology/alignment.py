@@ -89,7 +89,8 @@ class QueryAligner:
         score = 0
         for step in (-1, 1):
             sides = (s[p:] if step == 1 else s[:p][::-1] for s, p in ((query, place), (target, at)))
-            gain, columns = traceback.extend(*map(np.array, sides), SEED_DROP, traceback.NO_GOAL)
+            own, other = map(np.array, sides)
+            gain, columns = traceback.extend(own, other, SEED_DROP, traceback.NO_GOAL)
             score += gain
         query_end = place + int((columns != traceback.TARGET_ONLY).sum())
         return Ending(score, query_end, at + int((columns != traceback.QUERY_ONLY).sum()))

@@ -45,8 +45,8 @@ def mask_low_complexity(sequence: np.ndarray, window: int = 12, bits: float = 1.
             counts[sequence[end - window] & 31] -= 1
         if end >= window - 1:
             entropy = 0.0
-            for count in counts:
-                entropy += information[count]
+            for seen in counts:
+                entropy += information[seen]
             if entropy < bits:
                 masked[end - window + 1 : end + 1] = UNKNOWN
     return masked

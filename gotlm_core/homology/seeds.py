@@ -13,8 +13,8 @@ from gotlm_core.homology.index import BASE, BLOCK_BITS, GROUP_OF, GROUPS, OFFSET
 from gotlm_core.homology.scoring import AMINO_ACIDS, CODES, SCORES
 
 # Percentages in Swiss-Prot, in the order of AMINO_ACIDS.
-_ABUNDANCE = (8.3, 5.5, 4.1, 5.5, 1.4, 3.9, 6.7, 7.1, 2.3, 5.9)
-_ABUNDANCE += (9.7, 5.8, 2.4, 3.9, 4.7, 6.6, 5.3, 1.1, 2.9, 6.9)
+_ABUNDANCE = [8.3, 5.5, 4.1, 5.5, 1.4, 3.9, 6.7, 7.1, 2.3, 5.9]
+_ABUNDANCE += [9.7, 5.8, 2.4, 3.9, 4.7, 6.6, 5.3, 1.1, 2.9, 6.9]
 MAX_OCCURRENCES = 3000  # a commoner word is a repeat, and says little
 UNGAPPED_DROP = 20
 MIN_STRETCH_SCORE = 36
