@@ -15,3 +15,11 @@ class StoredDataError(GotlmError):
 
 class ServiceError(GotlmError):
     """An outside service could not be reached, or refused."""
+
+
+class LanguageModelMissing(UserWarning):
+    """The work goes on from homologs alone."""
+
+
+class RowsSkipped(UserWarning):
+    """Some rows of a table could not be used; the rest were."""

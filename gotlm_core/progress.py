@@ -8,3 +8,8 @@ Progress = Callable[[str, int, int], None]
 
 def silent(stage: str, done: int, total: int) -> None:
     """The callback for callers that want no progress."""
+
+
+def within(step: str, progress: Progress) -> Progress:
+    """Reports every stage as a part of `step`."""
+    return lambda stage, done, total: progress(f"{step}: {stage.lower()}", done, total)

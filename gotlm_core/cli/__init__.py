@@ -4,13 +4,15 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from gotlm_core import __version__
-from gotlm_core.cli import app, predict, reference
+from gotlm_core.cli import app, evaluate, predict, reference, train
+from gotlm_core.cli.console import note
 from gotlm_core.errors import GotlmError
 
-COMMANDS = (app, predict, reference)
+COMMANDS = (app, predict, train, evaluate, reference)
 UNUSABLE, INTERRUPTED, READER_GONE = 2, 130, 141
 
 
@@ -29,14 +31,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
+    warnings.showwarning = lambda message, *_, **__: note(f"gotlm: {message}")
     try:
         return options.run(options) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return READER_GONE
     except (GotlmError, OSError) as error:
-        print(f"gotlm: {error}", file=sys.stderr)
+        note(f"gotlm: {error}")
         return UNUSABLE
     except KeyboardInterrupt:
-        print("gotlm: interrupted", file=sys.stderr)
+        note("gotlm: interrupted")
         return INTERRUPTED

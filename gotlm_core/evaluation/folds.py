@@ -21,4 +21,4 @@ def assign_folds(labels: np.ndarray, groups: np.ndarray | None, count: int) -> n
         fold = fold_of[group] = np.argmin(held @ shares[group] + filled * sizes[group])
         held[fold] += shares[group]
         filled[fold] += sizes[group]
-    return fold_of[group_of]
+    return np.unique(fold_of, return_inverse=True)[1][group_of]  # few groups may leave a fold empty

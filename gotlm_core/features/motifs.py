@@ -24,8 +24,8 @@ PATTERNS = {
 KINDS = (SIGNAL_PEPTIDE, TRANSMEMBRANE, PRESEQUENCE, *PATTERNS)
 HELIX, CORE = 19, 9
 # Kyte and Doolittle's scale, in the order of AMINO_ACIDS.
-_SCALE = (1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5)
-_SCALE += (3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2)
+_SCALE = [1.8, -4.5, -3.5, -3.5, 2.5, -3.5, -3.5, -0.4, -3.2, 4.5]
+_SCALE += [3.8, -3.9, 1.9, 2.8, -1.6, -0.8, -0.7, -0.9, -1.3, 4.2]
 _STANDARD = as_bytes(AMINO_ACIDS) & 31
 _HYDROPATHY = np.zeros(CODES)
 _HYDROPATHY[_STANDARD] = _SCALE

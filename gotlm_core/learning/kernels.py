@@ -1,9 +1,11 @@
 """The Gaussian kernel, K(x, y) = exp(-γ‖x − y‖²), on dense or sparse rows."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 def squared_norms(rows: Matrix) -> np.ndarray:

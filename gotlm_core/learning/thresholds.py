@@ -10,7 +10,7 @@ SMOOTHING = 4
 
 def call_locations(probabilities: np.ndarray, cuts: np.ndarray | float) -> np.ndarray:
     """The locations at or above their cut, or else the most probable. A row of NaN gets none."""
-    calls = probabilities >= cuts
+    calls = (probabilities >= cuts) & (probabilities > 0)
     top = top_location(probabilities)
     unmet = np.flatnonzero(~calls.any(axis=1) & (top != NO_CALL))
     calls[unmet, top[unmet]] = True

@@ -27,7 +27,7 @@ def count_statements(reference: Reference, entries: np.ndarray) -> tuple[np.ndar
     rows = reference.annotations_of(entries)
 
     def total(codes: set[str] | frozenset[str]) -> np.ndarray:
-        chosen = rows[rows["evidence"].isin(codes) & places.any(axis=1)[rows["term"]]]
+        chosen = rows[rows["evidence"].isin(codes) & places[rows["term"]].any(axis=1)]
         counts = np.zeros((len(entries), places.shape[1]), int)
         np.add.at(counts, chosen["place"], places[chosen["term"]] * chosen[["records"]].to_numpy())
         return counts
@@ -86,4 +86,4 @@ def registry_training_set(reference: Reference, scl2205: Path) -> LabelledSet:
         [[name in curated.get(key, ()) for name in locations] for key in records]
     )
     whole = LabelledSet(list(records.values()), locations, best_supported(statements))
-    return whole.subset(whole.labels.any(axis=1) & [not r.problem for r in whole.records])
+    return whole.subset(np.array([not r.problem for r in whole.records]) & whole.labels.any(1))

@@ -11,8 +11,6 @@ import numpy as np
 from gotlm_core.paths import ASSETS
 from gotlm_core.reference.ontology import Ontology
 
-ORGANISMS = ("animal", "plant", "fungus", "other")
-
 
 @dataclass(frozen=True)
 class Location:
@@ -60,6 +58,23 @@ def match_locations(
             known.setdefault(name_key(location.name), location)
             known[name_key(location.go[0])] = location
     return [known.get(key, Location(label)) for key, label in zip(keys, labels, strict=True)]
+
+
+def match_labels(
+    wanted: Sequence[str],
+    labels: Sequence[str],
+    ontology: Ontology,
+    own_map: Mapping[str, str] | None = None,
+) -> list[str]:
+    """For each wanted name, the one of `labels` spelt alike or meaning the same; or itself."""
+    meanings = match_locations([*wanted, *labels], ontology, own_map)
+    pairs = zip(labels, meanings[len(wanted) :], strict=True)
+    by_meaning = {meaning.name: label for label, meaning in pairs}
+    by_spelling = {name_key(label): label for label in labels}
+    return [
+        by_spelling.get(name_key(name)) or by_meaning.get(meaning.name, name)
+        for name, meaning in zip(wanted, meanings, strict=False)
+    ]
 
 
 def term_locations(locations: Sequence[Location], ontology: Ontology) -> np.ndarray:

@@ -30,18 +30,18 @@ def base_accession(identifier: str) -> str:
     return match[1] if match else identifier
 
 
-def _digest(text: bytes) -> int:
+def digest_of(text: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
 
 
 def _save_lookup(path: Path, keys: Iterable[bytes], entries: np.ndarray) -> None:
-    digests = np.fromiter(map(_digest, keys), np.int64)
+    digests = np.fromiter(map(digest_of, keys), np.int64)
     order = np.argsort(digests, kind="stable")
     np.save(path, np.stack([digests[order], entries[order]]))
 
 
 def _look_up(lookup: np.ndarray, key: str) -> int | None:
-    digest = _digest(key.encode())
+    digest = digest_of(key.encode())
     place = lookup[0].searchsorted(digest)
     return int(lookup[1, place]) if place < lookup.shape[1] and lookup[0, place] == digest else None
 
@@ -121,6 +121,12 @@ class Reference:
     def find_accession(self, identifier: str) -> int | None:
         return _look_up(self._by_accession, base_accession(identifier))
 
+    def sequence_for(self, identifier: str) -> str | None:
+        """The sequence of an accession. The reference has no isoforms, so theirs is None."""
+        entry = self.find_accession(identifier)
+        isoform = re.search(rf"{re.escape(base_accession(identifier))}-\w", identifier.upper())
+        return None if entry is None or isoform else self.sequence(entry)
+
     def own_entries(self, identifier: str, sequence: str) -> list[int]:
         """The entries with this very sequence or this base accession, in that order."""
         found = (self.find_sequence(sequence), self.find_accession(identifier))
@@ -144,6 +150,11 @@ class Reference:
         rows, place = self.annotation_rows(entries)
         cells = (np.ones(len(rows), bool), (place, self._annotation_terms[rows]))
         return sparse.csr_array(cells, (len(entries), len(self.ontology)))
+
+    def terms_of(self, entries: Sequence[int | None]) -> sparse.csr_array:
+        """`term_matrix`, with an empty row for each None."""
+        present = np.array([entry is not None for entry in entries])[:, None]
+        return sparse.csr_array(self.term_matrix([entry or 0 for entry in entries]) * present)
 
     @cached_property
     def _annotation_terms(self) -> np.ndarray:

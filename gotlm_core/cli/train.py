@@ -1,0 +1,65 @@
+"""`gotlm train`: a labelled table in, a model file out."""
+
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from pathlib import Path
+from typing import Any
+
+from gotlm_core.cli.console import note, progress_bars
+from gotlm_core.errors import InputError
+from gotlm_core.files import atomic_path
+from gotlm_core.options import CASES, METHODS
+
+
+def add_training_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("labelled", type=Path, metavar="LABELLED", help="a table of id, labels and sequence")
+    add("--method", choices=METHODS, type=str.lower, default="default")
+    add("--max-identity", type=float, default=100, metavar="P", help="hide homologs above P%%")
+    add("--map", action="append", default=[], metavar="LABEL=LOCATION", help="what a label means")
+    add("--no-language-model", action="store_true", help="default method: homologs alone")
+    add("--without", default="", metavar="K,...", help="leave out kernels, such as go_C")
+    add("--threads", type=int, metavar="N", help="default: all cores")
+    add = parser.add_argument_group("the papers' methods").add_argument
+    add("--case", choices=CASES, type=str.lower, default="moderate", help="who has own GO terms")
+    add("--homologs", type=int, metavar="H", help="homologs whose terms are taken (default: 1)")
+    add("--grid", action="store_true", help="choose H, C, gamma and folds inside the training set")
+
+
+def comma_list(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def training_options(arguments: Namespace) -> dict[str, Any]:
+    if not all("=" in pair for pair in arguments.map):
+        raise InputError("--map takes LABEL=LOCATION, such as --map 'Periplasm=GO:0042597'.")
+    names = ("method", "case", "max_identity", "homologs", "grid", "threads")
+    return {name: getattr(arguments, name) for name in names} | {
+        "language_model": not arguments.no_language_model,
+        "without": tuple(comma_list(arguments.without)),
+        "location_map": dict(pair.rsplit("=", 1) for pair in arguments.map),
+    }
+
+
+def register(commands: _SubParsersAction) -> None:
+    parser = commands.add_parser("train", help="train a model on labelled proteins")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    parser.add_argument("--title", help="the model's name in the app (default: the table's)")
+    add_training_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from gotlm_core.api import train
+    from gotlm_core.learning.model_file import model_bytes
+    from gotlm_core.report.scorecard import comparison_text
+
+    title = arguments.title or arguments.labelled.name
+    # Opened first, so that a folder that cannot be written is found before the long work.
+    with atomic_path(arguments.output) as scratch, scratch.open("wb") as output:
+        with progress_bars() as progress:
+            model = train(
+                arguments.labelled, title=title, progress=progress, **training_options(arguments)
+            )
+        output.write(model_bytes(model))
+    note(f"Wrote {arguments.output}. Out of fold, with own entries hidden as homologs:")
+    note(comparison_text(model.validation))
