@@ -34,6 +34,11 @@ def register(commands: _SubParsersAction) -> None:
     )
     build.set_defaults(run=_build)
 
+    labels = actions.add_parser("labels", help="write the bundled model's training table")
+    labels.add_argument("scl2205", type=Path, metavar="ARCHIVE", help="p-scldata's .tar.gz")
+    labels.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.tsv")
+    labels.set_defaults(run=_labels)
+
 
 def _describe(folder: Path) -> None:
     from gotlm_core.reference.manifest import read_manifest
@@ -76,6 +81,17 @@ def _export(options: Namespace) -> None:
     with atomic_path(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as fasta:
         fasta.writelines(reference.fasta_records())
     note(f"Wrote {len(reference):,} sequences to {output}.")
+
+
+def _labels(options: Namespace) -> None:
+    from gotlm_core.files import atomic_path
+    from gotlm_core.installed import open_reference
+    from gotlm_core.reference.labels import registry_training_set
+
+    labelled = registry_training_set(open_reference(), options.scl2205)
+    with atomic_path(options.output) as scratch:
+        scratch.write_bytes(labelled.as_tsv().encode())
+    note(f"Wrote {len(labelled.records):,} proteins to {options.output}.")
 
 
 def _build(options: Namespace) -> None:

@@ -41,6 +41,14 @@ class LabelledSet:
             folds=None if self.folds is None else self.folds[chosen],
         )
 
+    def as_tsv(self) -> str:
+        names = np.array(self.locations, object)
+        pairs = zip(self.records, self.labels, strict=True)
+        rows = (
+            f"{record.id}\t{';'.join(names[own])}\t{record.sequence}\n" for record, own in pairs
+        )
+        return "".join(["id\tlabels\tsequence\n", *rows])
+
 
 @dataclass
 class _Protein:

@@ -40,7 +40,7 @@ class LowRankKernel(NamedTuple):
         parts = []
         for first in range(0, block.shape[0], CHUNK):
             rows = block[first : first + CHUNK]
-            dense = rows[:, self.columns].toarray() if sparse.issparse(rows) else rows
+            dense = rows if isinstance(rows, np.ndarray) else rows[:, self.columns].toarray()
             parts.append(((dense.astype(precision) - self.center) * self.scale) @ projection)
         return np.concatenate(parts)
 

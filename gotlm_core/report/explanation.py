@@ -218,7 +218,7 @@ class Explanation:
         elif location in self.model.unmatched_locations:
             homologs = f"its best homolog is {best}"
         else:
-            homologs = f"{there} of the {len(voters)} homologs used are annotated there; the best is {best}"
+            homologs = f"{there} of {len(voters)} homologs are annotated there; the best is {best}"
         start = f"{location} has a probability of {self.row[PREFIX + location]:.2f}: {homologs}"
         if self.contributions is None or not self._finding.language_share:
             return f"{start}."

@@ -30,6 +30,6 @@ def evaluation_text(evaluation: Evaluation) -> str:
         "By number of true locations": _table(held_out.hit_table()),
         "Kernel weights by fold": _table(pd.DataFrame(evaluation.weights, columns=names)),
     }
-    title = f"{settings.method}, {settings.case} case, {evaluation.protocol}: {len(held_out.ids):,} rows"
+    title = f"{settings.method}, {settings.case} case, {evaluation.protocol} protocol"
     caveats = [_CAVEATS[key] for key in (evaluation.protocol, settings.case) if key in _CAVEATS]
     return "\n\n".join([title, *caveats, *(f"{name}\n{text}" for name, text in sections.items())])
