@@ -10,6 +10,7 @@ import pandas as pd
 from gotlm_core.errors import InputError, RowsSkipped
 from gotlm_core.evaluation import protocols
 from gotlm_core.features.supplied import TermSource
+from gotlm_core.features.term_sources import Annotations, check_match, check_method, term_source
 from gotlm_core.inputs.labelled import LabelledSet, read_labelled
 from gotlm_core.inputs.sequences import read_sequences
 from gotlm_core.inputs.sources import Source
@@ -26,7 +27,15 @@ from gotlm_core.reference.locations import match_labels
 from gotlm_core.reference.store import Reference
 from gotlm_core.report.table import with_calls
 
-__all__ = ["evaluate", "load_model", "predict", "read_training_table", "save_model", "train"]
+__all__ = [
+    "evaluate",
+    "load_model",
+    "predict",
+    "read_training_table",
+    "save_model",
+    "term_source",
+    "train",
+]
 
 
 def predict(
@@ -37,7 +46,7 @@ def predict(
     organism: str = "other",
     novel: bool = False,
     max_identity: float | None = None,
-    annotations: TermSource | None = None,
+    annotations: Annotations | None = None,
     language_model: str = "auto",
     translate: bool = False,
     threads: int | None = None,
@@ -46,14 +55,17 @@ def predict(
     """Where in the cell each protein lives: one row per record, in input order.
 
     `source` is a path, text, or Biopython records. `novel` hides a protein's own entry in the
-    reference, and `max_identity` also every homolog above that percentage.
+    reference, and `max_identity` also every homolog above that percentage. `annotations` is
+    InterProScan, GAF or eggNOG-mapper output (a path, text or bytes), or comes from `term_source`.
     """
     options = Options(organism, novel, max_identity, language_model)
     check_threshold(threshold)
     records = list(read_sequences(source, translate=translate))
+    terms = term_source(annotations)
+    check_match(terms, records)
     predictor = open_predictor(model, progress)
     batches = predictor.score(
-        records, options, annotations=annotations, threads=threads, progress=progress
+        records, options, annotations=terms, threads=threads, progress=progress
     )
     return with_calls(pd.concat(batches, ignore_index=True), predictor.model, threshold)
 
@@ -70,11 +82,20 @@ def read_training_table(source: Source | LabelledSet, reference: Reference) -> L
     return labelled
 
 
+def _training_terms(
+    annotations: Annotations | None, settings: Settings, labelled: LabelledSet
+) -> TermSource | None:
+    if (terms := term_source(annotations)) is not None:
+        check_method(settings.method)
+        check_match(terms, labelled.records)
+    return terms
+
+
 def train(
     labelled: Source | LabelledSet,
     *,
     title: str = "Own model",
-    annotations: TermSource | None = None,
+    annotations: Annotations | None = None,
     location_map: Mapping[str, str] | None = None,
     threads: int | None = None,
     progress: Progress = silent,
@@ -85,11 +106,12 @@ def train(
     `settings` are the fields of `Settings`: method, case, max_identity, homologs, grid and so on.
     """
     chosen, reference = Settings(**settings), open_reference(progress=progress)
+    whole = read_training_table(labelled, reference)
     data = TrainingSet(
-        read_training_table(labelled, reference),
+        whole,
         reference,
         chosen,
-        annotations=annotations,
+        annotations=_training_terms(annotations, chosen, whole),
         location_map=location_map,
         threads=threads,
         progress=progress,
@@ -104,7 +126,7 @@ def evaluate(
     protocol: str = "grouped",
     multi_labelling: bool = False,
     locations: Sequence[str] = (),
-    annotations: TermSource | None = None,
+    annotations: Annotations | None = None,
     location_map: Mapping[str, str] | None = None,
     threads: int | None = None,
     progress: Progress = silent,
@@ -132,7 +154,7 @@ def evaluate(
         whole,
         reference,
         chosen,
-        annotations=annotations,
+        annotations=_training_terms(annotations, chosen, whole),
         location_map=location_map,
         threads=threads,
         progress=progress,

@@ -5,6 +5,7 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from gotlm_core.cli.console import progress_bars
+from gotlm_core.cli.terms import supplied_terms
 from gotlm_core.cli.train import add_training_options, comma_list, training_options
 from gotlm_core.files import atomic_path
 from gotlm_core.options import PROTOCOLS
@@ -35,6 +36,7 @@ def run(arguments: Namespace) -> None:
             protocol=arguments.protocol,
             multi_labelling=arguments.multi_labelling,
             locations=comma_list(arguments.locations),
+            annotations=supplied_terms(arguments, progress),
             progress=progress,
             **training_options(arguments),
         )

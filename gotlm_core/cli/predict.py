@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from gotlm_core.cli.console import note, progress_bars
+from gotlm_core.cli.terms import add_term_options, supplied_terms
 from gotlm_core.errors import InputError
 from gotlm_core.files import atomic_path
 from gotlm_core.options import ORGANISMS, Options, check_threshold
@@ -42,12 +43,14 @@ def register(commands: _SubParsersAction) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: stdout")
     parser.add_argument("--translate", action="store_true", help="translate DNA and RNA records")
     add_prediction_options(parser)
+    add_term_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
     options = prediction_options(arguments)
 
+    from gotlm_core.features.term_sources import check_match
     from gotlm_core.inputs.sequences import read_sequences
     from gotlm_core.pipeline import open_predictor
     from gotlm_core.report.rows import OK
@@ -58,13 +61,18 @@ def run(arguments: Namespace) -> None:
     rows = predicted = 0
     with ExitStack() as stack:
         progress = stack.enter_context(progress_bars())
+        terms = supplied_terms(arguments, progress)
+        if arguments.annotations:  # a file is checked against all records before any is written
+            whole = list(records)
+            check_match(terms, whole)
+            records = iter(whole)
         output = sys.stdout
         if arguments.output:
             scratch = stack.enter_context(atomic_path(arguments.output))
             output = stack.enter_context(scratch.open("w", encoding="utf-8", newline=""))
         predictor = open_predictor(arguments.model, progress)
         for scores in predictor.score(
-            records, options, threads=arguments.threads, progress=progress
+            records, options, annotations=terms, threads=arguments.threads, progress=progress
         ):
             table = with_calls(scores, predictor.model, arguments.threshold)
             output.write(csv_text(table, header=rows == 0))

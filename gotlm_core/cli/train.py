@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gotlm_core.cli.console import note, progress_bars
+from gotlm_core.cli.terms import add_term_options, supplied_terms
 from gotlm_core.errors import InputError
 from gotlm_core.files import atomic_path
 from gotlm_core.options import CASES, METHODS
@@ -23,6 +24,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--case", choices=CASES, type=str.lower, default="moderate", help="who has own GO terms")
     add("--homologs", type=int, metavar="H", help="homologs whose terms are taken (default: 1)")
     add("--grid", action="store_true", help="choose H, C, gamma and folds inside the training set")
+    add_term_options(parser)
 
 
 def comma_list(text: str) -> list[str]:
@@ -58,7 +60,11 @@ def run(arguments: Namespace) -> None:
     with atomic_path(arguments.output) as scratch, scratch.open("wb") as output:
         with progress_bars() as progress:
             model = train(
-                arguments.labelled, title=title, progress=progress, **training_options(arguments)
+                arguments.labelled,
+                title=title,
+                annotations=supplied_terms(arguments, progress),
+                progress=progress,
+                **training_options(arguments),
             )
         output.write(model_bytes(model))
     note(f"Wrote {arguments.output}. Out of fold, with own entries hidden as homologs:")

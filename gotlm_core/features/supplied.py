@@ -1,21 +1,15 @@
 """GO terms that come from outside the reference: a user's file, a Pfam scan, or EBI."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from gotlm_core.inputs.annotated import SuppliedTerm
 from gotlm_core.inputs.records import Record
 from gotlm_core.reference.ontology import Ontology
 
-
-class SuppliedTerm(NamedTuple):
-    go_id: str
-    source: str
-    """As shown to the user, such as "InterProScan: PF00069 Protein kinase domain"."""
-    evidence: str = ""
-
+__all__ = ["SuppliedTerm", "TermSource", "supplied_matrix"]
 
 TermSource = Callable[[Sequence[Record]], list[list[SuppliedTerm]]]
 """Gives each record's terms. It is called once for each batch of records."""
