@@ -1,0 +1,71 @@
+"""Paste proteins, and see where they live."""
+
+import streamlit as st
+
+from pages.shared import running, session
+from pages.shared.examples import example_buttons
+from pages.shared.frame import heading
+from pages.shared.input_form import option_inputs, sequence_input
+from pages.shared.text import counted, say
+
+STEPS = {
+    ":material/search: Find its relatives": "Each sequence is searched against Swiss-Prot where "
+    "this app runs. It is sent to no outside service.",
+    ":material/balance: Weigh the evidence": "The homologs' GO terms count most when they are "
+    "close. When they are not, a protein language model reads the sequence itself.",
+    ":material/fact_check: See why, and how sure": "Every call comes with its reasons, and with "
+    "the precision measured for calls of its kind.",
+}
+
+
+def show_results(results: session.Results) -> None:
+    from gotlm_core.report.rows import OK
+    from pages.shared.card import protein_card
+    from pages.shared.picker import protein_picker
+    from pages.shared.results_table import download_button, results_table
+
+    running.offer_language_retry(results)
+    running.offer_translation(results)
+    total, predicted = len(results.scores), int((results.scores["status"] == OK).sum())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header(f"{predicted:,} of {counted(total, 'protein')} predicted", anchor=False)
+        download_button(results)
+    results_table(results)
+    options = results.options
+    settings = [
+        f"Threshold {session.threshold(results.model):.2f}",
+        f"organism: {options.organism}",
+    ]
+    settings += ["treated as novel"] * options.hides_own_entry
+    if options.max_identity:
+        settings.append(f"homologs up to {options.max_identity:g}% identity")
+    st.caption(
+        f"{', '.join(settings)}. Shaded cells are probabilities. "
+        "Click a row to see its protein, or a heading to sort; scroll right for more."
+    )
+    protein_card(results, protein_picker(results))
+    st.page_link("pages/evidence.py", label="See the evidence", icon=":material/arrow_forward:")
+
+
+heading(
+    "Where does this protein live?",
+    "Paste sequences to get their subcellular locations, with the evidence. The bundled model is "
+    "for **eukaryotes**: its answers mean nothing for bacteria or archaea.",
+)
+with st.container(border=True):
+    source = sequence_input()
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        options = option_inputs()
+        st.space("stretch")
+        clicked = st.button("Predict", type="primary", width=180)
+example_buttons()
+if clicked and source.strip():
+    running.predict(source, options)
+elif clicked:
+    say("Paste a sequence or choose a file first, or try an example.", "note")
+
+if results := session.results():
+    show_results(results)
+else:
+    for column, (title, words) in zip(st.columns(3, border=True), STEPS.items(), strict=True):
+        column.markdown(f"#### {title}\n{words}", anchors=False)

@@ -1,0 +1,1 @@
+"""State and widgets that several pages use."""

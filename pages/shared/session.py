@@ -1,0 +1,101 @@
+"""One user's model, results, threshold and chosen protein, kept from page to page."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import streamlit as st
+
+from gotlm_core.options import Options
+from pages.shared import warmup
+from pages.shared.progress import progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gotlm_core.inputs.records import Record
+    from gotlm_core.learning.model import Model
+    from gotlm_core.pipeline import Predictor
+    from gotlm_core.report.explanation import Explanation
+
+EXPLANATIONS_KEPT = 8
+
+
+@dataclass(eq=False)
+class Results:
+    """Scored records, with what is needed to explain them. No threshold is applied."""
+
+    predictor: Predictor
+    records: list[Record]
+    options: Options
+    scores: pd.DataFrame
+    chosen: int = 0
+    """The row of the protein on show."""
+    key: str = field(default_factory=lambda: uuid4().hex)
+    """For widgets that must start afresh with new results."""
+    _explanations: dict[int, Explanation] = field(default_factory=dict)
+
+    @property
+    def model(self) -> Model:
+        return self.predictor.model
+
+    def table(self, rows: Any = slice(None)) -> pd.DataFrame:
+        """These rows, called at the session's threshold."""
+        from gotlm_core.report.table import with_calls
+
+        return with_calls(self.scores.iloc[rows], self.model, threshold(self.model))
+
+    def explanation(self, row: int) -> Explanation:
+        from gotlm_core.report.explanation import Explanation
+
+        if row not in self._explanations:
+            if len(self._explanations) >= EXPLANATIONS_KEPT:
+                del self._explanations[next(iter(self._explanations))]
+            self._explanations[row] = Explanation(self.predictor, self.records[row], self.options)
+        return self._explanations[row]
+
+
+def predictor() -> Predictor:
+    """The predictor in use. Import the core's heavy modules only after a call to this."""
+    if (own := st.session_state.get("predictor")) is not None:
+        return own
+    with progress_bar() as progress:
+        warmup.wait(warmup.opened, progress)
+        from gotlm_core.pipeline import open_predictor
+
+        return open_predictor(progress=progress)
+
+
+def use_predictor(own: Predictor | None) -> None:
+    """Switch this session to another model, or with None to the default. Old results go."""
+    st.session_state.update(predictor=own, results=None, threshold=None)
+
+
+def results() -> Results | None:
+    return st.session_state.get("results")
+
+
+def keep_results(new: Results) -> None:
+    st.session_state["results"] = new
+    st.session_state.pop("last_input", None)
+
+
+def threshold(model: Model) -> float:
+    chosen = st.session_state.get("threshold")
+    return model.threshold if chosen is None else chosen
+
+
+def set_threshold(value: float | None) -> None:
+    """None stands for the model's recommended value."""
+    st.session_state["threshold"] = value
+
+
+def kept(name: str, default: Any) -> dict[str, Any]:
+    """Arguments that tie a widget to `st.session_state[name]`, which outlives the page."""
+    state, key = st.session_state, f"{name} widget"
+    value = default if state.get(name) is None else state[name]
+    if key not in state or state[key] != value:
+        state[key] = value
+    return {"key": key, "on_change": lambda: state.update({name: state[key]})}
