@@ -39,7 +39,7 @@ def _gaf_row(cells: Sequence[str]) -> Annotated | None:
 def _eggnog_row(cells: Sequence[str]) -> Annotated | None:
     if len(cells) < 10 or not cells[0] or MD5.fullmatch(cells[1]):
         return None
-    if not all(map(_NUMBER.fullmatch, cells[2:4])):  # the E-value and the score
+    if not any(map(_NUMBER.fullmatch, cells[2:4])):  # a spreadsheet may restyle E-value or score
         return None
     return Annotated(cells[0], inferred_terms(_go_ids(cells[4:]), EGGNOG, "ortholog", cells[1]))
 
