@@ -134,7 +134,9 @@ def test_a_name_that_two_proteins_share_gets_no_terms():
 
 
 def test_eggnog_output_is_read_with_or_without_its_header():
-    row = f"sp|P04637|P53\t9606.E1\t1e-50\t1 200.0\t-\t-\tK\tsee GO:0000001\t-\t{KINASE},{NUCLEUS}\n"
+    row = (
+        f"sp|P04637|P53\t9606.E1\t1e-50\t1 200.0\t-\t-\tK\tsee GO:0000001\t-\t{KINASE},{NUCLEUS}\n"
+    )
     for heading in ("", "## emapper-2.1\n#query\tseed_ortholog\n"):
         assert go_ids(heading + row, "P04637") == {KINASE, NUCLEUS}
 
