@@ -59,10 +59,11 @@ with st.container(border=True):
         st.space("stretch")
         clicked = st.button("Predict", type="primary", width=180)
 example_buttons()
-if clicked and source.strip():
-    running.predict(source, options)
-elif clicked:
-    say("Paste a sequence or choose a file first, or try an example.", "note")
+with st.container():  # always there, so that the results below keep their place and their state
+    if clicked and source.strip():
+        running.predict(source, options)
+    elif clicked:
+        say("Paste a sequence or choose a file first, or try an example.", "note")
 
 if results := session.results():
     show_results(results)

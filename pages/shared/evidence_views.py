@@ -2,9 +2,11 @@
 
 import pandas as pd
 import streamlit as st
+from pyarrow.compute import field
 from streamlit import column_config as column
 
 from gotlm_core.reference.ontology import ASPECTS
+from gotlm_core.reference.store import Reference
 from gotlm_core.report import figures_protein as figures
 from gotlm_core.report.explanation import Explanation
 from gotlm_core.report.rows import OK
@@ -21,13 +23,14 @@ _EFFECT = column.NumberColumn(
 )
 _HOMOLOG_COLUMNS = {
     "accession": column.LinkColumn("Homolog", display_text=_LAST_PART, pinned=True),
+    "aliases": column.TextColumn("Same sequence", width=110, help="Its other accessions."),
     "gene": "Gene",
     "identity": column.NumberColumn("Identity", format="%.0f%%"),
     "coverage": column.NumberColumn("Coverage", format="%.0f%%"),
     "evalue": column.NumberColumn("E-value", format="%.1e"),
     "weight": column.ProgressColumn("Weight", format="%.2f", max_value=1, color="primary"),
     "verdict": "Against the call",
-    "locations": column.TextColumn("Annotated locations", width="large"),
+    "locations": column.TextColumn("Annotated locations", width=330),
     "experimental": "Shown by experiment",
     "organism": "Organism",
     "own_entry": "Own entry",
@@ -99,6 +102,14 @@ def _score(results: session.Results, explanation: Explanation, row: pd.Series) -
     _influences(explanation, location)
 
 
+def _other_accessions(reference: Reference, accessions: pd.Series) -> list[str]:
+    """Identical sequences share one entry, which goes by just one of their accessions."""
+    entries = [reference.find_accession(accession) for accession in accessions]
+    wanted = (field("kind") == "accession") & field("entry").isin(entries)
+    found = reference.aliases.filter(wanted).to_pandas()
+    return [", ".join(found["alias"][found["entry"] == entry]) for entry in entries]
+
+
 def _homologs(explanation: Explanation, calls: list[str]) -> None:
     homologs = explanation.homologs(calls)
     if homologs.empty:
@@ -106,7 +117,8 @@ def _homologs(explanation: Explanation, calls: list[str]) -> None:
         return
     st.caption(
         "Close relatives do not always live in the same place. Each mark is a homolog, and larger "
-        "marks weigh more. Agreement is the share of locations that it and the call have in common."
+        "marks weigh more. Agreement is the share of locations that it and the call have in "
+        "common; a homolog with every called location counts as convergent."
     )
     if unmatched := explanation.model.unmatched_locations:
         say(
@@ -114,6 +126,7 @@ def _homologs(explanation: Explanation, calls: list[str]) -> None:
             "note",
         )
     chart(figures.divergence(homologs), "homologs")
+    homologs["aliases"] = _other_accessions(explanation.reference, homologs["accession"])
     _table(homologs.assign(accession=UNIPROT + homologs["accession"]), _HOMOLOG_COLUMNS)
     names = [f"{hit.accession} ({hit.identity:.0f}% identical)" for hit in homologs.itertuples()]
     number = st.selectbox(

@@ -11,7 +11,7 @@ from gotlm_core.report.table import csv_text, with_calls
 from pages.shared import session
 from pages.shared.picker import matching_rows
 
-PAGE = 200
+PAGE = 100
 _SHORT = {
     "Cytoplasm": "Cytopl.",
     "Extracellular": "Extrac.",
