@@ -1,0 +1,69 @@
+"""Starts the app on a free loopback port, and drives it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import expect, sync_playwright
+
+from gotlm_core.paths import APP_ROOT
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+PATIENCE = 300
+"""Seconds. A first use builds the index and fetches the language model."""
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@contextmanager
+def serve(folder):
+    """Yields the address of `gotlm app`, started in `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "gotlm_core", "app", "--port", str(port)]
+    settings = {"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(APP_ROOT)}
+    with subprocess.Popen(command, cwd=folder, env=os.environ | settings) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while True:
+                assert server.poll() is None and time.monotonic() < deadline, "no server"
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+def wait_for(page, text):
+    """Until the page shows `text` and has finished running, without a fault."""
+    fault = page.get_by_test_id("stException")
+    expect(page.get_by_text(text).filter(visible=True).or_(fault).first).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    assert not fault.count()
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def visit(page, title, text):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    wait_for(page, text)
+
+
+def predict(page, text):
+    page.get_by_role("textbox", name="Protein sequences").fill(text)
+    page.keyboard.press("Control+Enter")
+    click(page, "Predict")
