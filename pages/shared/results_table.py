@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gotlm_core.report.rows import PREFIX
-from gotlm_core.report.table import csv_text, with_calls
+from gotlm_core.report.table import csv_text, probabilities_of, with_calls
 from pages.shared import session
 from pages.shared.picker import matching_rows
 
@@ -74,6 +74,9 @@ def results_table(results: session.Results) -> None:
     table = results.table(rows)
     table["id"] = (table["id"] + " " + table["description"].str[:200]).str.strip()
     table["locations"] = calls_in_words(table)
+    # The likeliest locations first, since a small screen does not hold them all.
+    totals = np.nansum(probabilities_of(results.scores, results.model), axis=0)
+    ranked = [results.model.locations[place] for place in np.argsort(-totals, kind="stable")]
     heat = {
         PREFIX + name: st.column_config.NumberColumn(
             _SHORT.get(name, name),
@@ -81,7 +84,7 @@ def results_table(results: session.Results) -> None:
             help=name if name in _SHORT else None,
             width=63 if len(_SHORT.get(name, name)) < 9 else None,
         )
-        for name in results.model.locations
+        for name in ranked
     }
     columns, key = _FIRST | heat | _LAST, f"table {results.key} {hash(rows.tobytes())}"
 
