@@ -67,6 +67,10 @@ class Evidence:
                 self._memo[key, other_key] = table
             return self._memo[key, other_key]
 
+    def notebook(self, key: bytes) -> dict:
+        """A place where learners keep what they have worked out about these proteins."""
+        return self._memo.setdefault(key, {})
+
     def forget_distances(self, keep: Iterable[str] = ()) -> None:
         kept = set(keep)
         with self._lock:

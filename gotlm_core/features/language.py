@@ -14,10 +14,9 @@ from gotlm_core.progress import Progress, silent
 
 HEAD, TAIL = 192, 64
 """Residues read from the start and the end. Targeting signals sit there."""
-LAYERS = (6, 8, 10, 12)
-WIDTH = 480
-REGIONS = {"whole": slice(0, 2), "n_terminus": slice(2, 5), "c_terminus": slice(5, 7)}
-POOLS = 7
+LAYERS = (8, 12)
+REGIONS = {"whole": slice(0, 2), "n_terminus": slice(2, 4), "c_terminus": slice(4, 6)}
+POOLS = 6
 RECIPE = "1"
 """Names the cached graph and embeddings: change it with anything that changes them."""
 GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider")
@@ -37,11 +36,11 @@ def is_read(position: int, length: int) -> bool:
 
 
 def pool(states: np.ndarray) -> np.ndarray:
-    """From (layers, residues, width) to (POOLS, layers × width), in the order of REGIONS."""
-    last = states.shape[1] - 1
-    spans = [(0, 12), (min(12, last), 30), (min(30, last), 70), (-10, None), (-3, None)]
-    pools = [states.mean(axis=1), states.max(axis=1)]
-    pools += [states[:, start:end].mean(axis=1) for start, end in spans]
+    """From (layers, tokens, width) to (POOLS, layers × width), in the order of REGIONS."""
+    start_token, residues = states[:, 0], states[:, 1:-1]
+    spans = [(0, 12), (min(12, residues.shape[1] - 1), 30), (-10, None), (-3, None)]
+    pools = [residues.mean(axis=1), start_token]
+    pools += [residues[:, start:end].mean(axis=1) for start, end in spans]
     return np.stack(pools).reshape(POOLS, -1).astype(np.float16)
 
 
@@ -79,9 +78,9 @@ class LanguageModel:
         )
 
     def states(self, residues: str) -> np.ndarray:
-        """(layers, residues, width)"""
+        """(layers, tokens, width): the residues, between a start and an end token."""
         tokens = np.concatenate([[_START], _TOKENS[as_bytes(residues)], [_END]], dtype=np.int64)
-        return np.concatenate(self._session.run(None, {"tokens": tokens[None]}))[:, 1:-1]
+        return np.concatenate(self._session.run(None, {"tokens": tokens[None]}))
 
     def embed(self, sequence: str) -> np.ndarray:
         return pool(self.states(window(sequence)))

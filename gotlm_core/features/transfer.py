@@ -6,9 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from gotlm_core.homology.alignment import HIT_TYPE
+from gotlm_core.reference.proteins import evidence_kind
 from gotlm_core.reference.store import Reference
 
-SHARPNESS = 4
+SHARPNESS, RANK_DECAY = 3, 0.7
+STRENGTHS = {"not recorded": 0.33, "experimental": 0.25, "high-throughput": 0.1, "inferred": 0.1}
+"""What one statement of a term counts for. Those without a code are Swiss-Prot's own."""
 
 
 def annotated(hits: np.ndarray, reference: Reference) -> np.ndarray:
@@ -20,6 +23,7 @@ def homolog_weights(hits: np.ndarray) -> np.ndarray:
     """Each hit's share of the vote: near the best in score, and alike over its whole length."""
     quality = (hits["bits"] / hits["bits"].max(initial=1)) ** SHARPNESS
     quality *= np.sqrt(hits["coverage"] * hits["target_coverage"])
+    quality /= np.arange(1, len(hits) + 1) ** RANK_DECAY  # a crowd of orthologs is not many votes
     return quality / (quality.sum() or 1)
 
 
@@ -57,5 +61,12 @@ def direct_support(hits: Sequence[np.ndarray], reference: Reference) -> sparse.c
 def weighted_transfer(hits: Sequence[np.ndarray], reference: Reference) -> sparse.csr_array:
     """The default transfer: the homologs' weighted support, 0 to 1, for terms and ancestors."""
     shares, entries = _shares(hits, reference)
-    support = reference.term_matrix(entries).astype(float) @ reference.ontology.lineage
-    return shares @ support.minimum(1)
+    rows, place = reference.annotation_rows(entries)
+    table = reference.annotations.take(rows)
+    codes = table["evidence"].combine_chunks()
+    strength = np.array([STRENGTHS[evidence_kind(code)] for code in codes.dictionary.to_pylist()])
+    stated = strength[codes.indices.to_numpy()] * table["records"].to_numpy()
+    shape = (len(entries), len(reference.ontology))
+    direct = sparse.csr_array((stated, (place, table["term"].to_numpy())), shape)
+    # Each further statement of a term, or of one below it, adds less.
+    return shares @ -(-direct @ reference.ontology.lineage).expm1()

@@ -43,7 +43,7 @@ def _papers_scores(data: TrainingSet, folds: np.ndarray) -> np.ndarray:
     sample = Evidence(
         whole.reference, [whole.sequences[r] for r in rows], [whole.hits[r] for r in rows]
     )
-    rival = Settings("mlmk-tlm", "pessimistic", without=("target_C", "target_F", "target_P"))
+    rival = Settings("mlmk-tlm", "pessimistic")
     estimator = rival.estimator(data.threads)
     estimator.fit(sample.features, y[rows], folds[rows], within(PAPERS_METHOD, data.progress))
     batches = np.array_split(np.arange(len(y)), len(y) // 2000 + 1)

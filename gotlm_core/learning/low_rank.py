@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from joblib import Memory
 from scipy.special import expit
 
 from gotlm_core.evaluation.folds import assign_folds
@@ -15,12 +16,12 @@ from gotlm_core.learning.thresholds import choose_cuts
 from gotlm_core.progress import Progress, silent
 
 RECIPES = {
-    "homolog_C": Recipe(components=160, landmarks=1500, sharpness=0.7, ridge=1),
-    "homolog_F": Recipe(components=128, landmarks=1000, sharpness=1, ridge=1),
-    "homolog_P": Recipe(components=128, landmarks=1000, sharpness=1, ridge=1),
-    "language_whole": Recipe(components=256, landmarks=3000, sharpness=1, ridge=0.3),
-    "language_n_terminus": Recipe(components=192, landmarks=2000, sharpness=1, ridge=0.3),
-    "language_c_terminus": Recipe(components=128, landmarks=1000, sharpness=1, ridge=0.3),
+    "homolog_C": Recipe(components=160, landmarks=1200, sharpness=0.7, ridge=1),
+    "homolog_F": Recipe(components=128, landmarks=800, sharpness=1, ridge=1),
+    "homolog_P": Recipe(components=128, landmarks=800, sharpness=1, ridge=1),
+    "language_whole": Recipe(components=256, landmarks=3000, sharpness=1.2, ridge=0.8),
+    "language_n_terminus": Recipe(components=192, landmarks=1500, sharpness=1, ridge=0.8),
+    "language_c_terminus": Recipe(components=128, landmarks=800, sharpness=1, ridge=1),
     "motifs": Recipe(components=32, landmarks=800, sharpness=1, ridge=1),
 }
 
@@ -45,8 +46,12 @@ class LowRankMultiKernel(MultiKernelClassifier):
     language model is absent or not needed. A protein's `language_share` blends their log-odds.
     """
 
-    def __init__(self, kernels: list[Kernel], *, inner_folds: int = 5) -> None:
+    def __init__(
+        self, kernels: list[Kernel], *, inner_folds: int = 5, memory: str | None = None
+    ) -> None:
+        """`memory` is a folder that caches each kernel's fit, as in scikit-learn's Pipeline."""
         self.kernels = kernels
+        self.memory = memory
         self.inner_folds = inner_folds
 
     def fit(
@@ -65,6 +70,7 @@ class LowRankMultiKernel(MultiKernelClassifier):
         # Rare locations get more than their share of the landmarks.
         rarity = (y / np.sqrt(y.sum(axis=0).clip(1))).max(axis=1).clip(1e-9)
         order = np.argsort(np.random.default_rng(0).exponential(1 / rarity))
+        fit_one = Memory(self.memory, verbose=0).cache(fit_kernel)
         self.fitted_: list[LowRankKernel] = []
         scores = np.empty((len(views), len(y), len(self.kernels), y.shape[1]))
         for number, kernel in enumerate(self.kernels):
@@ -72,7 +78,7 @@ class LowRankMultiKernel(MultiKernelClassifier):
             blocks = [
                 view.block(kernel.block) for view in views[: None if from_homologs(kernel) else 1]
             ]
-            fitted, held_out = fit_kernel(
+            fitted, held_out = fit_one(
                 blocks, y - y.mean(axis=0), folds, order, RECIPES[kernel.name]
             )
             self.fitted_.append(fitted)

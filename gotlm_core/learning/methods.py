@@ -86,10 +86,9 @@ class Settings:
                 ),
                 *(_same(name, name) for name in ("amino_acids", "dipeptides")),
             ]
-        return [
-            *(Kernel(f"target_{a}", f"{train} {t}", f"{query} {t}") for a, t in tails.items()),
-            *(_same(f"homolog_{a}", f"union {t}") for a, t in tails.items()),
-        ]
+        target = [Kernel(f"target_{a}", f"{train} {t}", f"{query} {t}") for a, t in tails.items()]
+        homolog = [_same(f"homolog_{a}", f"union {t}") for a, t in tails.items()]
+        return homolog if self.case == "pessimistic" else target + homolog
 
     def kernels(self) -> list[Kernel]:
         return [kernel for kernel in self._all_kernels() if kernel.name not in self.without]
@@ -98,6 +97,10 @@ class Settings:
     def reads_sequence(self) -> bool:
         """Whether it needs the language model."""
         return self.method == "default" and not all(map(from_homologs, self.kernels()))
+
+    @property
+    def takes_supplied_terms(self) -> bool:
+        return any(kernel.query_block.startswith(("own", "given")) for kernel in self.kernels())
 
     def estimator(self, threads: int | None = None) -> MultiKernelClassifier:
         if self.method == "default":

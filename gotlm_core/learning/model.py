@@ -51,7 +51,7 @@ class Model:
 
     @property
     def uses_supplied_terms(self) -> bool:
-        return self.settings.method != "default"
+        return self.settings.takes_supplied_terms
 
     @property
     def unmatched_locations(self) -> list[str]:

@@ -47,7 +47,9 @@ class InnerFolds:
         self.count, self.classes = folds.max() + 1, y.shape[1]
         fitting_at_once = max(_WORKING_BYTES // (20 * len(self.labels) ** 2), 1)
         self._threads = min(threads or all_cores(), fitting_at_once)
-        self._votes: dict[tuple, np.ndarray] = {}
+        # Shared through the evidence, so that other cases and ablations on these rows reuse them.
+        split = np.concatenate([self.X.rows, self.labels, self.folds]).tobytes()
+        self._votes: dict[tuple, np.ndarray] = X.evidence.notebook(split)
 
     def each(self, work: Callable[[Any], Any], items: Iterable) -> Iterator:
         return ordered_map(work, items, self._threads)

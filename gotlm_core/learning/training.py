@@ -73,6 +73,8 @@ class TrainingSet:
         self.views = self._survey(labelled.records, lower_ceilings=settings.method == "default")
         """The evidence under the settings' ceiling, then under any lower ones."""
         self.X = self.views[0].features
+        self.memory: str | None = None
+        """Where the default method may cache each kernel's fit, for runs that share kernels."""
 
     def _survey(self, records: Sequence[Record], *, lower_ceilings: bool) -> list[Evidence]:
         reference, ceiling = self.reference, self.settings.max_identity
@@ -166,6 +168,7 @@ class TrainingSet:
         if isinstance(estimator, LowRankMultiKernel):
             views = [view.features[rows] for view in self.views[1:]]
             lessons = self._lessons_from(rows)
+            estimator.set_params(memory=self.memory)
             estimator.fit(self.X[rows], y, folds, self.progress, views=views, lessons=lessons)
         elif isinstance(estimator, MultiKernelSVM):
             estimator.fit(self.X[rows], y, folds, self.progress)

@@ -12,10 +12,11 @@ from tests import tiny
 PREPROINSULIN = "MALWMRLLPLLALLALWGPDPAAAFVNQHLCGSHLVEALYLVCGERGFFYTPKTRREAEDLQVGQVELGGGPGAGSLQ"
 
 
-def test_a_homolog_with_half_the_score_has_a_sixteenth_of_the_vote():
+def test_a_homolog_s_vote_falls_with_its_score_coverage_and_rank():
     hits = np.zeros(2, HIT_TYPE)
-    hits["bits"], hits["coverage"], hits["target_coverage"] = (200, 100), 100, 100
-    np.testing.assert_allclose(transfer.homolog_weights(hits), [16 / 17, 1 / 17])
+    hits["bits"], hits["coverage"], hits["target_coverage"] = (200, 100), 100, (100, 25)
+    second = 0.5**3 * 0.5 / 2**0.7
+    np.testing.assert_allclose(transfer.homolog_weights(hits), np.array([1, second]) / (1 + second))
 
 
 def test_the_default_transfer_has_ancestors_and_the_papers_union_has_none(tiny_lab):
