@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -73,6 +74,7 @@ class TrainingSet:
         self.views = self._survey(labelled.records, lower_ceilings=settings.method == "default")
         """The evidence under the settings' ceiling, then under any lower ones."""
         self.X = self.views[0].features
+        self.teaches_truncation = True
         self.memory: str | None = None
         """Where the default method may cache each kernel's fit, for runs that share kernels."""
 
@@ -104,6 +106,16 @@ class TrainingSet:
                 )
         return views
 
+    def under(self, ceiling: float) -> "TrainingSet":
+        """The default method's set for a lower ceiling of LADDER, with no further search."""
+        lower = copy(self)
+        lower.settings = replace(self.settings, max_identity=ceiling)
+        lower.views = self.views[-sum(step <= ceiling for step in LADDER) :]
+        lower.X = lower.views[0].features
+        for name in ("_lessons", "_copied"):
+            vars(lower).pop(name, None)
+        return lower
+
     @cached_property
     def families(self) -> np.ndarray:
         groups = families(self.labelled.records, threads=self.threads, progress=self.progress)
@@ -130,7 +142,7 @@ class TrainingSet:
         return Lessons(self._survey(copies, lower_ceilings=False)[0].features, labels, origins)
 
     def _lessons_from(self, rows: np.ndarray) -> Lessons | None:
-        if self._lessons is None:
+        if not self.teaches_truncation or self._lessons is None:
             return None
         place = np.full(len(self.X), -1)
         place[rows] = np.arange(len(rows))

@@ -115,6 +115,12 @@ class Reference:
         """Accession, name, gene, organism and domain of life, a row for each of `entries`."""
         return self.entries.take(np.asarray(entries, np.int64)).to_pandas()
 
+    def other_accessions(self, entries: Sequence[int]) -> list[str]:
+        """Identical sequences share one entry, which goes by just one of their accessions."""
+        wanted = pc.field("entry").isin(pa.array(entries, pa.int32()))
+        found = self.aliases.filter(wanted & (pc.field("kind") == "accession")).to_pandas()
+        return [", ".join(found["alias"][found["entry"] == entry]) for entry in entries]
+
     def find_sequence(self, sequence: str) -> int | None:
         return _look_up(self._by_sequence, sequence)
 

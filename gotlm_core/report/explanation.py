@@ -79,6 +79,7 @@ class Explanation:
         verdicts = [np.isnan(agreement), has_all | (agreement >= 0.5), agreement > 0]
         return self.reference.describe(entries).assign(
             **{name: self._hits[name] for name in ("identity", "coverage", "evalue", "bits")},
+            aliases=self.reference.other_accessions(entries),
             weight=self._weights,
             own_entry=self._hits["entry"] == self._finding.own_entry,
             locations=["; ".join(each) for each in known],
@@ -159,8 +160,9 @@ class Explanation:
     def influences(self, location: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The GO terms, and the training proteins, that raise a location's log-odds most.
 
-        A term's effect is the slope of the log-odds times its value; a protein's is its own term
-        in the kernels' sums. Both are empty where `contributions` is None.
+        A term's effect is the slope of the log-odds times its value; a protein's is its share of
+        what the location's training proteins add to the kernels' sums. Both tables
+        are empty where `contributions` is None.
         """
         terms, proteins = (
             np.zeros(len(self.reference.ontology)),
@@ -186,7 +188,8 @@ class Explanation:
                     )
         held_out, ontology = self.model.validation, self.reference.ontology
         names = np.array(self.model.locations, object)
-        proteins *= held_out.truth[:, column] & (held_out.folds != fold)
+        proteins = proteins.clip(0) * (held_out.truth[:, column] & (held_out.folds != fold))
+        proteins /= proteins.sum() or 1
 
         def strongest(effects: np.ndarray) -> list[int]:
             return [i for i in np.argsort(-effects)[:MOST].tolist() if effects[i] > 0]
