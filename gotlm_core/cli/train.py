@@ -2,13 +2,17 @@
 
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gotlm_core.cli.console import note, progress_bars
 from gotlm_core.cli.terms import add_term_options, supplied_terms
 from gotlm_core.errors import InputError
 from gotlm_core.files import atomic_path
 from gotlm_core.options import CASES, METHODS
+from gotlm_core.progress import Progress
+
+if TYPE_CHECKING:
+    from gotlm_core.inputs.labelled import LabelledSet
 
 
 def add_training_options(parser: ArgumentParser) -> None:
@@ -50,6 +54,29 @@ def register(commands: _SubParsersAction) -> None:
     parser.set_defaults(run=run)
 
 
+def _reviewed(path: Path, options: dict[str, Any], progress: Progress) -> "LabelledSet":
+    """Read the table, and say what is amiss with it before the long work."""
+    from gotlm_core.inputs.labelled import read_labelled
+    from gotlm_core.installed import open_reference
+    from gotlm_core.learning.methods import Settings
+    from gotlm_core.learning.review import review_set
+
+    chosen = dict(options)
+    location_map, threads = chosen.pop("location_map"), chosen.pop("threads")
+    settings, reference = Settings(**chosen), open_reference(progress=progress)
+    labelled = read_labelled(path, lookup=reference.sequence_for)
+    review = review_set(labelled, reference.ontology, settings, location_map, threads)
+    for concern in review.concerns:
+        note(f"gotlm: {concern}")
+    if review.obstacle:
+        raise InputError(review.obstacle)
+    note(
+        f"Training on {len(labelled.records):,} proteins in {len(labelled.locations)} locations: "
+        f"expect about {max(review.seconds / 60, 1):.0f} min and {review.gigabytes:.1f} GB."
+    )
+    return labelled
+
+
 def run(arguments: Namespace) -> None:
     from gotlm_core.api import train
     from gotlm_core.learning.model_file import model_bytes
@@ -59,13 +86,9 @@ def run(arguments: Namespace) -> None:
     # Opened first, so that a folder that cannot be written is found before the long work.
     with atomic_path(arguments.output) as scratch, scratch.open("wb") as output:
         with progress_bars() as progress:
-            model = train(
-                arguments.labelled,
-                title=title,
-                annotations=supplied_terms(arguments, progress),
-                progress=progress,
-                **training_options(arguments),
-            )
+            terms, options = supplied_terms(arguments, progress), training_options(arguments)
+            labelled = _reviewed(arguments.labelled, options, progress)
+            model = train(labelled, title=title, annotations=terms, progress=progress, **options)
         output.write(model_bytes(model))
     note(f"Wrote {arguments.output}. Out of fold, with own entries hidden as homologs:")
     note(comparison_text(model.validation))
