@@ -10,5 +10,6 @@ navigate(
         st.Page("pages/evidence.py", title="Evidence", icon=":material/account_tree:"),
         st.Page("pages/threshold.py", title="Threshold", icon=":material/tune:"),
         st.Page("pages/model.py", title="Model", icon=":material/monitoring:"),
+        st.Page("pages/train.py", title="Train", icon=":material/model_training:"),
     ]
 )

@@ -6,11 +6,12 @@ from pages.shared import running, session
 from pages.shared.examples import example_buttons
 from pages.shared.frame import heading
 from pages.shared.input_form import option_inputs, sequence_input
+from pages.shared.terms_form import NO_TERMS, term_inputs
 from pages.shared.text import counted, say
 
 STEPS = {
     ":material/search: Find its relatives": "Each sequence is searched against Swiss-Prot where "
-    "this app runs. It is sent to no outside service.",
+    "this app runs. It goes to no outside service unless you ask.",
     ":material/balance: Weigh the evidence": "The homologs' GO terms count most when they are "
     "close. When they are not, a protein language model reads the sequence itself.",
     ":material/fact_check: See why, and how sure": "Every call comes with its reasons, and with "
@@ -26,6 +27,8 @@ def show_results(results: session.Results) -> None:
 
     running.offer_language_retry(results)
     running.offer_translation(results)
+    for notice in results.notices:
+        say(notice, "warning")
     total, predicted = len(results.scores), int((results.scores["status"] == OK).sum())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(f"{predicted:,} of {counted(total, 'protein')} predicted", anchor=False)
@@ -37,6 +40,7 @@ def show_results(results: session.Results) -> None:
         f"organism: {options.organism}",
     ]
     settings += ["treated as novel"] * options.hides_own_entry
+    settings += ["with supplied GO terms"] * (results.annotations is not None)
     if options.max_identity:
         settings.append(f"homologs up to {options.max_identity:g}% identity")
     st.caption(
@@ -47,13 +51,19 @@ def show_results(results: session.Results) -> None:
     st.page_link("pages/evidence.py", label="See the evidence", icon=":material/arrow_forward:")
 
 
+own = session.own_predictor()
+scope = (
+    "Your model knows only the locations, and the kind of organism, that it was trained on."
+    if own
+    else "The bundled model is for **eukaryotes**: it means nothing for bacteria or archaea."
+)
 heading(
     "Where does this protein live?",
-    "Paste sequences to get their subcellular locations, with the evidence. The bundled model is "
-    "for **eukaryotes**: its answers mean nothing for bacteria or archaea.",
+    f"Paste sequences to get their subcellular locations, with the evidence. {scope}",
 )
 with st.container(border=True):
     source = sequence_input()
+    terms = term_inputs("predict") if own and own.model.uses_supplied_terms else NO_TERMS
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         options = option_inputs()
         st.space("stretch")
@@ -61,7 +71,7 @@ with st.container(border=True):
 example_buttons()
 with st.container():  # always there, so that the results below keep their place and their state
     if clicked and source.strip():
-        running.predict(source, options)
+        running.predict(source, options, terms)
     elif clicked:
         say("Paste a sequence or choose a file first, or try an example.", "note")
 

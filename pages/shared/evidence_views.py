@@ -144,8 +144,8 @@ def _homologs(explanation: Explanation, calls: list[str]) -> None:
 def _terms(explanation: Explanation) -> None:
     terms = explanation.terms()
     st.caption(
-        "The annotations that the homologs hand over. Evidence is “not recorded” where "
-        "the reference has no evidence codes."
+        "The annotations that the homologs hand over, and any that you supplied: see Source. "
+        "Evidence is “not recorded” where the reference has no evidence codes."
     )
     for aspect in ASPECTS.values():
         st.markdown(f"**{aspect}**")

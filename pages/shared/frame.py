@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from gotlm_core.paths import APP_ROOT, ASSETS
-from pages.shared import warmup
-from pages.shared.text import plain_errors
+from pages.shared import session, warmup
+from pages.shared.text import plain_errors, say
 
 
 def navigate(pages: Sequence[Any]) -> None:
@@ -27,13 +27,23 @@ def navigate(pages: Sequence[Any]) -> None:
         warmup.start()  # last, so that the first page does not compete with it
 
 
+def _model_in_use() -> None:
+    if (own := session.own_predictor()) is None:
+        say("Model in use: the bundled one, for eukaryotes", "model")
+    else:
+        say(f"Model in use: {own.model.title}", "model")
+        st.button("Back to the bundled model", on_click=session.use_predictor, args=(None,))
+
+
 def heading(title: str, lead: str) -> None:
     """Every page begins with this."""
     if "has_navigation" not in st.session_state:
         # If a server's first visit is to a page's own address, Streamlit skips app.py.
         runpy.run_path(str(APP_ROOT / "app.py"))
         st.stop()
-    st.title(title, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        _model_in_use()
     st.markdown(lead)
 
 

@@ -108,7 +108,8 @@ def locations(model: Model) -> None:
     st.dataframe(table[[*columns, *papers]], column_config=columns | papers, height="content")
     st.caption(
         "On the validation set. SP (precision), SE (sensitivity) and MCC are the papers' "
-        "measures, which judge the top location only."
+        "measures, which judge the top location only. They credit a protein to all its true "
+        "locations if the top one is any of them, so they can flatter a rare location: see its F1."
     )
     if unmatched := model.unmatched_locations:
         say(f"These locations match no GO term: {', '.join(unmatched)}.", "note")

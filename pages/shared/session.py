@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
 import streamlit as st
@@ -15,12 +16,15 @@ from pages.shared.progress import progress_bar
 if TYPE_CHECKING:
     import pandas as pd
 
+    from gotlm_core.features.supplied import TermSource
     from gotlm_core.inputs.records import Record
     from gotlm_core.learning.model import Model
     from gotlm_core.pipeline import Predictor
+    from gotlm_core.reference.store import Reference
     from gotlm_core.report.explanation import Explanation
 
 EXPLANATIONS_KEPT = 8
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -31,6 +35,9 @@ class Results:
     records: list[Record]
     options: Options
     scores: pd.DataFrame
+    annotations: TermSource | None = None
+    notices: list[str] = field(default_factory=list)
+    """Warnings about the input."""
     chosen: int = 0
     """The row of the protein on show."""
     key: str = field(default_factory=lambda: uuid4().hex)
@@ -53,13 +60,29 @@ class Results:
         if row not in self._explanations:
             if len(self._explanations) >= EXPLANATIONS_KEPT:
                 del self._explanations[next(iter(self._explanations))]
-            self._explanations[row] = Explanation(self.predictor, self.records[row], self.options)
+            self._explanations[row] = Explanation(
+                self.predictor, self.records[row], self.options, self.annotations
+            )
         return self._explanations[row]
+
+
+def own_predictor() -> Predictor | None:
+    """None while the default model is in use. It loads nothing."""
+    return st.session_state.get("predictor")
+
+
+def default_reference() -> Reference:
+    """The one that new models are trained on. Like `predictor`, it waits for the core to load."""
+    with progress_bar() as progress:
+        warmup.wait(warmup.opened, progress)
+        from gotlm_core.installed import open_reference
+
+        return open_reference(progress=progress)
 
 
 def predictor() -> Predictor:
     """The predictor in use. Import the core's heavy modules only after a call to this."""
-    if (own := st.session_state.get("predictor")) is not None:
+    if (own := own_predictor()) is not None:
         return own
     with progress_bar() as progress:
         warmup.wait(warmup.opened, progress)
@@ -90,6 +113,13 @@ def threshold(model: Model) -> float:
 def set_threshold(value: float | None) -> None:
     """None stands for the model's recommended value."""
     st.session_state["threshold"] = value
+
+
+def remembered(name: str, source: str, make: Callable[[], T]) -> T:
+    """What `make` gives, made again only when `source` changes."""
+    if st.session_state.get(name, [None])[0] != source:
+        st.session_state[name] = source, make()
+    return st.session_state[name][1]
 
 
 def kept(name: str, default: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from gotlm_core.errors import GotlmError
 
-Style = Literal["name", "lead", "body", "small", "note", "warning", "error"]
+Style = Literal["name", "lead", "body", "small", "note", "warning", "error", "model"]
 
 
 def say(text: str, style: Style = "body") -> None:
@@ -23,6 +23,15 @@ def chips(names: Iterable[str]) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """As roughly as an estimate deserves."""
+    if seconds < 50:
+        return "under a minute"
+    if seconds < 5400:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"
 
 
 @contextmanager

@@ -18,7 +18,7 @@ KNOWN_CAVEAT = (
 
 def source_note(model: Model) -> str:
     return (
-        f"Measured on the validation set, not on your proteins: {len(model.validation.ids):,} "
+        f"Measured on the validation set, not on your queries: {len(model.validation.ids):,} "
         "training proteins, each predicted with its own entry hidden, by a model that was not "
         "trained on its family (grouped folds)."
     )

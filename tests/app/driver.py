@@ -63,6 +63,17 @@ def visit(page, title, text):
     wait_for(page, text)
 
 
+def upload(page, key, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value.path().read_bytes()
+
+
 def predict(page, text):
     page.get_by_role("textbox", name="Protein sequences").fill(text)
     page.keyboard.press("Control+Enter")

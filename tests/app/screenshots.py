@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from gotlm_core.paths import APP_ROOT
-from tests.app.driver import chromium, click, serve, visit, wait_for
+from gotlm_core.paths import APP_ROOT, ASSETS
+from tests.app.driver import chromium, click, serve, upload, visit, wait_for
 
 
 def main(folder=APP_ROOT / "docs" / "images", scheme="light"):
@@ -41,6 +41,11 @@ def main(folder=APP_ROOT / "docs" / "images", scheme="light"):
         visit(page, "Evidence", "Motif evidence")
         page.get_by_role("tab", name="Homologs").click()
         save("homologs", 1250)
+        visit(page, "Train", "Download a template")
+        template = (ASSETS / "templates" / "labelled.csv").read_bytes()
+        upload(page, "labelled", "labelled.csv", template)
+        wait_for(page, "Name of the model")
+        save("train", 1100)
 
 
 if __name__ == "__main__":
