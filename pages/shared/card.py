@@ -5,8 +5,10 @@ import streamlit as st
 
 from gotlm_core.features.closeness import KNOWN
 from gotlm_core.report.cell import cell_svg, drawn_locations
+from gotlm_core.report.figures_protein import probability_bars
 from gotlm_core.report.rows import OK, PREFIX
 from pages.shared import session, validation
+from pages.shared.frame import chart
 from pages.shared.text import chips, say
 
 
@@ -62,10 +64,14 @@ def _annotation(results: session.Results, number: int) -> None:
 
 def _cell(results: session.Results, row: pd.Series) -> None:
     drawn, probabilities = drawn_locations(results.model), probabilities_in(results, row)
-    if drawn:
-        # st.html would strip the SVG.
-        svg = cell_svg(drawn, probabilities.to_dict(), calls_in(row))
-        st.markdown(f'<div class="gotlm-cell">{svg}</div>', unsafe_allow_html=True)
+    if 2 * len(drawn) < len(probabilities):
+        # The drawing is a eukaryote's, which would mislead for a bacterial model.
+        cuts = results.model.cuts(session.threshold(results.model))
+        chart(probability_bars(probabilities, cuts, calls_in(row)), "card")
+        return
+    # st.html would strip the SVG.
+    svg = cell_svg(drawn, probabilities.to_dict(), calls_in(row))
+    st.markdown(f'<div class="gotlm-cell">{svg}</div>', unsafe_allow_html=True)
     if len(rest := probabilities.drop(list(drawn.values())).sort_values(ascending=False)):
         listed = ", ".join(f"{name} {value:.2f}" for name, value in rest.items())
         say(f"With no part of their own in the cell drawing: {listed}.", "small")

@@ -62,7 +62,10 @@ def _tuning(model: Model) -> None:
         with st.columns(2, gap="large")[0]:
             chart(figures_training.homolog_sweep(model.homolog_sweep), "sweep")
         used = 1 if model.settings.homologs is None else model.settings.homologs
-        st.caption(f"This model uses H = {used}. To use another, train again: see Advanced.")
+        st.caption(
+            "The sweep weighs all kernels equally, so compare its points with each other and not "
+            f"with the figures above. This model uses H = {used}; Advanced sets it before training."
+        )
     elif model.settings.method == "default":
         st.info(
             "The sweep over H belongs to the papers' methods. The default method has no H to "

@@ -47,6 +47,35 @@ def test_a_papers_model_with_a_location_of_its_own_works_on_every_page(app, meth
     assert "match no GO term: &lt;i&gt;Spot" in words(app, "model")
 
 
+def test_a_model_of_mostly_other_locations_shows_bars_and_not_the_eukaryotic_cell(app):
+    labelled = tiny.labelled_text(3)
+    for number, name in enumerate(list(tiny.LOCATIONS)[:4]):
+        labelled = labelled.replace(name, f"Place {number}")
+    app.session_state["predictor"] = open_predictor(
+        gotlm_core.train(labelled, language_model=False)
+    )
+    predict(app, QUERY)
+    assert app.get("plotly_chart") and 'class="gotlm-cell"' not in words(app)
+
+
+def test_ebi_is_asked_only_after_the_tick_and_only_once(app, monkeypatch):
+    asked = []
+
+    def ebi(records):
+        asked.extend(record.id for record in records)
+        return [[] for _ in records]
+
+    monkeypatch.setattr("gotlm_core.features.term_sources.EbiTerms", lambda **_: ebi)
+    model = gotlm_core.train(tiny.labelled_text(3), method="go-tlm", homologs=0)
+    app.session_state["predictor"] = open_predictor(model)
+    predict(app, QUERY)
+    assert not asked
+    app.checkbox("predict_ebi").check()
+    press(app, "Predict")
+    words(app, "evidence")
+    assert asked == ["query"]
+
+
 def test_unusable_input_gets_a_message_and_is_kept(app):
     predict(app, "<html>")
     assert "This is a web page" in words(app)
