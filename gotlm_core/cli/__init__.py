@@ -8,11 +8,11 @@ import warnings
 from collections.abc import Sequence
 
 from gotlm_core import __version__
-from gotlm_core.cli import app, evaluate, predict, reference, train
+from gotlm_core.cli import app, evaluate, hits, predict, reference, train, variants
 from gotlm_core.cli.console import note
 from gotlm_core.errors import GotlmError
 
-COMMANDS = (app, predict, train, evaluate, reference)
+COMMANDS = (app, predict, hits, variants, train, evaluate, reference)
 UNUSABLE, INTERRUPTED, READER_GONE = 2, 130, 141
 
 

@@ -11,7 +11,7 @@ from gotlm_core.errors import InputError
 from gotlm_core.inputs.labelled import LabelledSet
 from gotlm_core.learning.build import KNOWN_SAMPLE, PAPERS_SAMPLE
 from gotlm_core.learning.methods import Settings
-from gotlm_core.learning.training import _check_set
+from gotlm_core.learning.training import check_set
 from gotlm_core.parallel import all_cores
 from gotlm_core.reference.locations import match_locations
 from gotlm_core.reference.ontology import Ontology
@@ -143,7 +143,7 @@ def review_set(
             )
         )
     try:
-        _check_set(labelled, settings)
+        check_set(labelled, settings)
         obstacle = ""
     except InputError as error:
         obstacle = str(error)

@@ -34,7 +34,7 @@ LADDER = (100.0, 60.0, 30.0)
 MIN_FAMILIES = 10
 
 
-def _check_set(labelled: LabelledSet, settings: Settings) -> None:
+def check_set(labelled: LabelledSet, settings: Settings) -> None:
     if len(labelled.locations) < 2:
         raise InputError("Training needs proteins from at least two locations.")
     if len(labelled.records) < MIN_FAMILIES:
@@ -66,7 +66,7 @@ class TrainingSet:
         threads: int | None = None,
         progress: Progress = silent,
     ) -> None:
-        _check_set(labelled, settings)
+        check_set(labelled, settings)
         self.labelled, self.reference = labelled, reference
         self.settings = settings = _as_far_as_possible(settings, progress)
         self.annotations, self.threads, self.progress = annotations, threads, progress

@@ -29,12 +29,20 @@ def name_key(name: str) -> str:
 
 
 @cache
-def standard_locations() -> dict[str, Location]:
+def _named_locations() -> dict[str, tuple[bool, Location]]:
     tables = tomllib.loads((ASSETS / "locations.toml").read_text("utf-8"))
     return {
-        name: Location(name, excluded=fields.pop("except", ()), **fields)
+        name: (
+            fields.pop("standard", True),
+            Location(name, excluded=fields.pop("except", ()), **fields),
+        )
         for name, fields in tables.items()
     }
+
+
+@cache
+def standard_locations() -> dict[str, Location]:
+    return {name: place for name, (is_standard, place) in _named_locations().items() if is_standard}
 
 
 def match_locations(
@@ -47,7 +55,7 @@ def match_locations(
     """
     known = {
         name_key(name): location
-        for location in standard_locations().values()
+        for _, location in _named_locations().values()
         for name in (location.name, *location.synonyms)
     }
     meanings = {name_key(label): meaning for label, meaning in (own_map or {}).items()}
