@@ -26,6 +26,7 @@ from gotlm_core.options import Options
 from gotlm_core.parallel import ordered_map
 from gotlm_core.progress import Progress, silent
 from gotlm_core.reference.locations import term_locations
+from gotlm_core.report.details import detail_columns
 from gotlm_core.report.rows import Finding, score_table
 
 BATCH = 250
@@ -120,10 +121,12 @@ class Predictor:
         annotations: TermSource | None = None,
         threads: int | None = None,
         progress: Progress = silent,
+        details: bool = False,
     ) -> Iterator[pd.DataFrame]:
         """Tables of up to BATCH rows, one row per record, in order, with no threshold applied yet.
 
-        `report.table.with_calls` makes the final table of them.
+        `report.table.with_calls` makes the final table of them. `details` adds the columns that
+        `report.details.Scored.split` takes off again.
         """
         if threads is not None and threads < 1:
             raise InputError(f"The number of threads is at least 1, not {threads}.")
@@ -138,7 +141,9 @@ class Predictor:
 
         stream = findings()
         while batch := list(islice(stream, BATCH)):
-            yield self.tabulate(batch, options, annotations)
+            table = self.tabulate(batch, options, annotations)
+            more = detail_columns(batch, self.model, self.reference) if details else {}
+            yield table.assign(**more)
 
 
 _loading = Lock()

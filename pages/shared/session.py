@@ -42,6 +42,8 @@ class Results:
     """The row of the protein on show."""
     key: str = field(default_factory=lambda: uuid4().hex)
     """For widgets that must start afresh with new results."""
+    details: pd.DataFrame | None = None
+    """As in `report.details.Scored`. Without them, the workbook searches again."""
     _explanations: dict[int, Explanation] = field(default_factory=dict)
 
     @property
