@@ -12,19 +12,24 @@ from gotlm_core.inputs.labelled import LabelledSet
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.residues import clean_record
 from gotlm_core.reference.locations import match_locations, standard_locations, term_locations
-from gotlm_core.reference.proteins import EXPERIMENTAL_CODES
+from gotlm_core.reference.proteins import CURATED_SOURCE, EXPERIMENTAL_CODES, FRAGMENT
 from gotlm_core.reference.store import Reference
 
 CORROBORATED = 2
+MAX_PROTEINS = 30_000
+"""Training on more would not fit in 8 GB."""
+MIN_PER_LOCATION = 20
 
 
 def count_statements(reference: Reference, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(entries, standard locations) twice: how often each is stated, and how often by experiment.
 
     A statement is an experimental annotation, or one from a source that gives no evidence codes.
+    A curator's choice of a location needs no second statement.
     """
     places = term_locations(list(standard_locations().values()), reference.ontology)
     rows = reference.annotations_of(entries)
+    rows["records"] *= np.where(rows["source"] == CURATED_SOURCE, CORROBORATED, 1)
 
     def total(codes: set[str] | frozenset[str]) -> np.ndarray:
         chosen = rows[rows["evidence"].isin(codes) & places[rows["term"]].any(axis=1)]
@@ -38,6 +43,32 @@ def count_statements(reference: Reference, entries: np.ndarray) -> tuple[np.ndar
 def best_supported(statements: np.ndarray) -> np.ndarray:
     """The locations stated twice or more; for a protein with none, those stated once."""
     return statements >= statements.max(axis=1, keepdims=True).clip(1, CORROBORATED)
+
+
+def favouring_rare(labels: np.ndarray, limit: int) -> np.ndarray:
+    """Up to `limit` rows, drawn from each location in turn, so that only common ones are cut."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    turns = np.where(labels[shuffled], labels[shuffled].cumsum(axis=0), len(labels))
+    first_turn = turns.min(axis=1, initial=len(labels))
+    return np.sort(shuffled[np.argsort(first_turn, kind="stable")[:limit]])
+
+
+def experimental_training_set(reference: Reference) -> tuple[LabelledSet, list[str]]:
+    """Whole eukaryotic proteins with an experimental location, and the locations left out as rare.
+
+    A lab's own files name no domain of life, and their proteins all count.
+    """
+    table = reference.entries.to_pandas()
+    is_fit = table["domain"].isin(["Eukaryota", ""]) & ~table["name"].str.endswith(FRAGMENT)
+    entries = np.flatnonzero(is_fit)
+    labels = best_supported(count_statements(reference, entries)[1])
+    entries, labels = entries[labels.any(axis=1)], labels[labels.any(axis=1)]
+    records = [clean_record(reference.accession(e), reference.sequence(e)) for e in entries]
+    labels[[row for row, record in enumerate(records) if record.problem]] = False
+    names, is_common = np.array(list(standard_locations())), labels.sum(axis=0) >= MIN_PER_LOCATION
+    whole = LabelledSet(records, names[is_common].tolist(), labels[:, is_common])
+    whole = whole.subset(whole.labels.any(axis=1))
+    return whole.subset(favouring_rare(whole.labels, MAX_PROTEINS)), names[~is_common].tolist()
 
 
 def _read_scl2205(archive: Path) -> list[tuple[Record, list[str]]]:

@@ -11,7 +11,10 @@ FORMAT = "gotlm-reference"
 VERSION = 1
 MANIFEST = "manifest.json"
 WINDOW_LOG = 27
-_REMEDY = "Reinstall gotlm if it is the bundled reference; otherwise build or update it again."
+_REMEDY = (
+    "Reinstall gotlm if it is the bundled reference. Otherwise build or update it again, or go "
+    "back with `gotlm reference use bundled` or on the app's Reference page."
+)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 EXPERIMENTAL_CODES = frozenset({"EXP", "IDA", "IPI", "IMP", "IGI", "IEP"})
 HIGH_THROUGHPUT_CODES = frozenset({"HTP", "HDA", "HMP", "HGI", "HEP"})
+CURATED_SOURCE = "Swiss-Prot curated location"
+FRAGMENT = " (Fragment)"
+"""Ends the name of a protein whose sequence is incomplete, as in UniProt's FASTA files."""
 
 
 class Annotation(NamedTuple):

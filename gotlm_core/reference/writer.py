@@ -6,6 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
+from operator import length_hint
 from pathlib import Path
 
 import numpy as np
@@ -110,7 +111,7 @@ def write_reference(
     for protein in proteins:
         collector.add(protein)
         if collector.proteins % 1000 == 0:
-            progress("Reading proteins", collector.proteins, 0)
+            progress("Collecting proteins", collector.proteins, length_hint(proteins))
     sequences, annotations = list(collector.entry_of), collector.annotation_table()
     if annotations.empty:
         raise InputError("No protein has a GO term that the ontology knows: nothing to transfer.")

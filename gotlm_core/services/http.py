@@ -70,6 +70,20 @@ def download(url: str, path: Path, progress: Progress = silent) -> Path:
     raise ServiceError(f"The download of {url} keeps breaking off. Try again to resume it.")
 
 
+def _version_of(reply: requests.Response) -> str:
+    """If-Range takes no weak ETag."""
+    tag = reply.headers.get("ETag", "")
+    return tag if tag and not tag.startswith("W/") else reply.headers.get("Last-Modified", "")
+
+
+def _continues(reply: requests.Response, tag: str, partial: Path) -> bool:
+    """Some servers and proxies honour Range but not If-Range, and would splice two releases."""
+    if not tag or _version_of(reply) not in (tag, ""):
+        return False
+    start = f"bytes {partial.stat().st_size}-"
+    return reply.headers.get("Content-Range", start).startswith(start)
+
+
 def _fetch_rest(
     session: requests.Session,
     url: str,
@@ -80,7 +94,8 @@ def _fetch_rest(
 ) -> bool:
     """Whether `partial` is now whole."""
     headers = {"Accept-Encoding": "identity"}  # ranges count the bytes as sent
-    if partial.exists() and version.exists() and (tag := version.read_text()):
+    tag = version.read_text() if partial.exists() and version.exists() else ""
+    if tag:
         # With If-Range, a file that has changed meanwhile is sent whole.
         headers |= {"Range": f"bytes={partial.stat().st_size}-", "If-Range": tag}
     with session.get(url, headers=headers, stream=True, timeout=TIMEOUT) as reply:
@@ -89,11 +104,12 @@ def _fetch_rest(
             return False
         reply.raise_for_status()
         resumed = reply.status_code == HTTPStatus.PARTIAL_CONTENT
+        if resumed and not _continues(reply, tag, partial):
+            partial.unlink(missing_ok=True)
+            return False
         with partial.open("ab" if resumed else "wb") as output:
             if not resumed:
-                version.write_text(
-                    reply.headers.get("ETag", reply.headers.get("Last-Modified", ""))
-                )
+                version.write_text(_version_of(reply))
             size = reply.headers.get("Content-Length", "")
             total = output.tell() + int(size) if size.isdecimal() else 0
             try:
