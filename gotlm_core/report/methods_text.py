@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gotlm_core import __version__
-from gotlm_core.features.esm_weights import 
+from gotlm_core.features.esm_weights import ESM2_35M
 from gotlm_core.learning.model import Model
 from gotlm_core.options import Options
 from gotlm_core.pipeline import Predictor
@@ -47,7 +47,7 @@ def methods_text(conditions: Conditions, bases: set[str]) -> str:
     manifest, used = conditions.predictor.reference.manifest, " ".join(bases)
     evidence = [f"the Gene Ontology terms of homologs in {manifest.title} (id {manifest.id})"]
     if "language model" in used:
-        evidence.append(f"the protein language model ESM-2 ({})")
+        evidence.append(f"the protein language model ESM-2 ({ESM2_35M.repository})")
     if "supplied terms" in used:
         evidence.append("GO terms supplied for each protein")
     settings = [f"a threshold of {conditions.cut:g}"]
