@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from gotlm_core.installed import uses_bundled
 from gotlm_core.paths import APP_ROOT, ASSETS
 from pages.shared import session, warmup
 from pages.shared.text import plain_errors, say
@@ -28,11 +29,14 @@ def navigate(pages: Sequence[Any]) -> None:
 
 
 def _model_in_use() -> None:
+    is_bundled = uses_bundled()
     if (own := session.own_predictor()) is None:
-        say("Model in use: the bundled one, for eukaryotes", "model")
+        which = "the bundled one, for eukaryotes" if is_bundled else "the added reference's default"
+        say(f"Model in use: {which}", "model")
     else:
         say(f"Model in use: {own.model.title}", "model")
-        st.button("Back to the bundled model", on_click=session.use_predictor, args=(None,))
+        label = f"Back to the {'bundled' if is_bundled else 'default'} model"
+        st.button(label, on_click=session.use_predictor, args=(None,))
 
 
 def heading(title: str, lead: str) -> None:
