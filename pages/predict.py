@@ -22,8 +22,9 @@ STEPS = {
 def show_results(results: session.Results) -> None:
     from gotlm_core.report.rows import OK
     from pages.shared.card import protein_card
+    from pages.shared.downloads import downloads
     from pages.shared.picker import protein_picker
-    from pages.shared.results_table import download_button, results_table
+    from pages.shared.results_table import results_table
 
     running.offer_language_retry(results)
     running.offer_translation(results)
@@ -32,7 +33,7 @@ def show_results(results: session.Results) -> None:
     total, predicted = len(results.scores), int((results.scores["status"] == OK).sum())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(f"{predicted:,} of {counted(total, 'protein')} predicted", anchor=False)
-        download_button(results)
+        downloads(results)
     results_table(results)
     options = results.options
     settings = [

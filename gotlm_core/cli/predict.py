@@ -1,15 +1,13 @@
 """`gotlm predict`: sequences in, a CSV of locations out."""
 
-import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from contextlib import ExitStack
 from pathlib import Path
 
-from gotlm_core.cli.console import note, progress_bars
-from gotlm_core.cli.terms import add_term_options, supplied_terms
+from gotlm_core.cli.terms import add_term_options
 from gotlm_core.errors import InputError
-from gotlm_core.files import atomic_path
 from gotlm_core.options import ORGANISMS, Options, check_threshold
+
+_SUFFIXES = {".xlsx": "xlsx"} | dict.fromkeys((".fasta", ".fa", ".faa", ".fas", ".pep"), "fasta")
 
 
 def add_prediction_options(parser: ArgumentParser) -> None:
@@ -40,43 +38,40 @@ def prediction_options(arguments: Namespace) -> Options:
 def register(commands: _SubParsersAction) -> None:
     parser = commands.add_parser("predict", help="predict the locations of sequences")
     parser.add_argument("input", help="FASTA, GenPept, UniProt text or a table; - for stdin")
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: stdout")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="default: stdout. With a file, a run that was stopped resumes",
+    )
     parser.add_argument("--translate", action="store_true", help="translate DNA and RNA records")
     add_prediction_options(parser)
+    add = parser.add_argument_group("exports").add_argument
+    add(
+        "--format",
+        choices=("csv", "xlsx", "deeploc", "fasta"),
+        help="default: by the suffix of -o, or else csv; deeploc is DeepLoc 2's CSV layout",
+    )
+    add(
+        "--location",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="write only the proteins called there; may be repeated",
+    )
+    add("--overview", type=Path, metavar="FILE.svg", help="also draw the counts by compartment")
+    add("--methods", type=Path, metavar="FILE", help="also write a methods sentence")
     add_term_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
-    options = prediction_options(arguments)
+    options, output = prediction_options(arguments), arguments.output
+    kind = arguments.format or _SUFFIXES.get(output.suffix.lower() if output else "", "csv")
+    if kind == "xlsx" and output is None:
+        raise InputError("A workbook needs a file. Add -o FILE.xlsx.")
 
-    from gotlm_core.features.term_sources import check_match
-    from gotlm_core.inputs.sequences import read_sequences
-    from gotlm_core.pipeline import open_predictor
-    from gotlm_core.report.rows import OK
-    from gotlm_core.report.table import csv_text, with_calls
+    from gotlm_core.cli.predict_run import predict
 
-    source = sys.stdin.buffer if arguments.input == "-" else Path(arguments.input)
-    records = read_sequences(source, translate=arguments.translate)
-    rows = predicted = 0
-    with ExitStack() as stack:
-        progress = stack.enter_context(progress_bars())
-        terms = supplied_terms(arguments, progress)
-        if arguments.annotations:  # a file is checked against all records before any is written
-            whole = list(records)
-            check_match(terms, whole)
-            records = iter(whole)
-        output = sys.stdout
-        if arguments.output:
-            scratch = stack.enter_context(atomic_path(arguments.output))
-            output = stack.enter_context(scratch.open("w", encoding="utf-8", newline=""))
-        predictor = open_predictor(arguments.model, progress)
-        for scores in predictor.score(
-            records, options, annotations=terms, threads=arguments.threads, progress=progress
-        ):
-            table = with_calls(scores, predictor.model, arguments.threshold)
-            output.write(csv_text(table, header=rows == 0))
-            rows, predicted = rows + len(table), predicted + (table["status"] == OK).sum()
-    if not predicted:
-        raise InputError("No record could be predicted. The status column says why.")
-    note(f"Predicted {predicted:,} of {rows:,} records.")
+    predict(arguments, options, kind)

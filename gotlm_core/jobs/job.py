@@ -1,5 +1,6 @@
 """A job's folder, and what its owner can do with it. The token is the only way to it."""
 
+import os
 import re
 import secrets
 import shutil
@@ -14,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from gotlm_core.errors import StoredDataError
 from gotlm_core.jobs.process import spawn_worker
+from gotlm_core.jobs.retention import check_room, remove_expired
 from gotlm_core.jobs.status import State, Status, read_json, write_json
 from gotlm_core.paths import data_folder
 from gotlm_core.progress import Progress
@@ -123,6 +125,8 @@ def start_job(
 ) -> Job:
     """`parameters` must fit JSON. The names of `files` are the program's, never a user's."""
     job = Job(_jobs_folder() / secrets.token_hex(16))
+    remove_expired(job.folder.parent)
+    check_room(job.folder.parent, sum(map(len, (files or {}).values())))
     try:
         job.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
         job.folder.mkdir(0o700)
@@ -143,5 +147,7 @@ def find_job(token: str, work: Work | None = None) -> Job:
         job = Job(_jobs_folder() / token)
         kind = job.record()["kind"]
         if work is None or kind == _kind(work):
+            with suppress(OSError):
+                os.utime(job.folder)  # a job in use does not expire
             return job
     raise StoredDataError(_NO_JOB)

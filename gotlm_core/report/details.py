@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from gotlm_core.features import transfer
-from gotlm_core.features.supplied import SuppliedTerm
+from gotlm_core.features.supplied import SuppliedTerm, TermSource
 from gotlm_core.inputs.records import Record
 from gotlm_core.learning.model import Model
 from gotlm_core.reference.ontology import ASPECTS
@@ -76,6 +76,16 @@ def detail_columns(findings: Sequence[Finding], model: Model, reference: Referen
 
 def supplied_terms(cell: str) -> list[SuppliedTerm]:
     return [SuppliedTerm(*term) for term in json.loads(cell)]
+
+
+def stored_terms(scored: Scored) -> TermSource | None:
+    """The terms that were supplied for these records, if any were, without asking anyone again."""
+    if scored.details is None:
+        return None
+    pairs = zip(scored.records, scored.details["supplied"].tolist(), strict=True)
+    if not (cells := {record: cell for record, cell in pairs if cell != "[]"}):
+        return None
+    return lambda records: [supplied_terms(cells.get(record, "[]")) for record in records]
 
 
 def _unpacked(details: pd.DataFrame, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:

@@ -75,6 +75,17 @@ def _cell(results: session.Results, row: pd.Series) -> None:
     if len(rest := probabilities.drop(list(drawn.values())).sort_values(ascending=False)):
         listed = ", ".join(f"{name} {value:.2f}" for name, value in rest.items())
         say(f"With no part of their own in the cell drawing: {listed}.", "small")
+    with st.container(horizontal_alignment="right"):
+        st.download_button(
+            "SVG",
+            svg,
+            "cell.svg",
+            "image/svg+xml",
+            icon=":material/download:",
+            on_click="ignore",
+            type="tertiary",
+            help="Save this drawing.",
+        )
 
 
 def protein_card(results: session.Results, number: int) -> None:

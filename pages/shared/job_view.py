@@ -5,7 +5,9 @@ import streamlit as st
 from gotlm_core.errors import GotlmError
 from gotlm_core.jobs import Job, State, find_job
 from gotlm_core.jobs.job import Work
-from pages.shared.text import duration, plain_errors, say
+from gotlm_core.jobs.retention import keep_days
+from pages.shared import session
+from pages.shared.text import counted, duration, plain_errors, say
 
 _STOPPED = {
     State.CANCELLED: "Cancelled.",
@@ -17,6 +19,12 @@ _STOPPED = {
 def _followed() -> dict[str, str]:
     """This session's token for each kind of job, since leaving a page clears the address."""
     return st.session_state.setdefault("jobs", {})
+
+
+def retention() -> str:
+    if days := keep_days():
+        return f"A job is kept for {counted(days, 'day')} after it was last opened."
+    return "A job is kept on this machine until you delete it."
 
 
 def follow(job: Job) -> None:
@@ -64,11 +72,11 @@ def _progress(job: Job) -> None:
             st.rerun()
         st.caption(
             "The work goes on if you close this tab. Keep this page's address: it is the only way "
-            "back, and anyone who has it can open the job."
+            "back, and anyone who has it can open the job. " + retention()
         )
 
 
-def watch(job: Job) -> bool:
+def watch(job: Job, again: str = "Start again") -> bool:
     """Show progress, or why the job stopped. True once it has finished."""
     status = job.status()
     for note in status.notes:
@@ -80,7 +88,7 @@ def watch(job: Job) -> bool:
         message = _STOPPED.get(status.state, status.message)
         say(message, "note" if status.state == State.CANCELLED else "error")
         with st.container(horizontal=True):
-            if st.button("Start again", icon=":material/refresh:"):
+            if st.button(again, icon=":material/refresh:"):
                 job.restart()
                 st.rerun()
             leave_buttons(job)
@@ -99,5 +107,7 @@ def leave_buttons(job: Job, new: str = "New job") -> None:
         st.markdown("This removes the job's input and results from the disk, for good.")
         if st.button("Delete this job"):
             job.delete()
+            if (results := session.results()) and results.job == job.token:
+                st.session_state["results"] = None
             _forget(job.token)
             st.rerun()

@@ -9,8 +9,9 @@ LISTED = 200
 
 
 def matching_rows(results: Results, words: str) -> np.ndarray:
-    names = results.scores["id"] + " " + results.scores["description"]
-    return np.flatnonzero(names.str.contains(words.strip(), case=False, regex=False))
+    if not words.strip():
+        return np.arange(len(results.scores))
+    return np.flatnonzero(results.names.str.contains(words.strip().lower(), regex=False))
 
 
 def protein_picker(results: Results) -> int:

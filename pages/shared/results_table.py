@@ -51,13 +51,16 @@ def _shade(probability: float) -> str:
     return f"background-color: rgba(33, 133, 197, {np.nan_to_num(probability) * 0.75:.2f})"
 
 
-def _page_of(results: session.Results) -> np.ndarray:
+def _page_of(results: session.Results, rows: np.ndarray | None) -> np.ndarray:
     """The rows on show. The browser sorts only what it has, so long tables are sorted here."""
     scores = results.scores
-    if len(scores) <= PAGE:
-        return np.arange(len(scores))
-    search, order, page = st.columns([3, 2, 1])
-    rows = matching_rows(results, search.text_input("Filter by id or description"))
+    if len(scores if rows is None else rows) <= PAGE:
+        return np.arange(len(scores)) if rows is None else rows
+    if rows is None:
+        search, order, page = st.columns([3, 2, 1])
+        rows = matching_rows(results, search.text_input("Filter by id or description"))
+    else:
+        order, page, _ = st.columns([2, 1, 5])
     by = order.selectbox(
         "Sort all by probability of", results.model.locations, None, placeholder="Input order"
     )
@@ -68,12 +71,13 @@ def _page_of(results: session.Results) -> np.ndarray:
     return rows[(number - 1) * PAGE : number * PAGE]
 
 
-def results_table(results: session.Results) -> None:
-    """Selecting a row chooses its protein."""
-    rows = _page_of(results)
+def results_table(results: session.Results, rows: np.ndarray | None = None) -> None:
+    """Selecting a row chooses its protein. With `rows`, the caller has done the filtering."""
+    rows = _page_of(results, rows)
     table = results.table(rows)
     table["id"] = (table["id"] + " " + table["description"].str[:200]).str.strip()
     table["locations"] = calls_in_words(table)
+    table["id"] = table["id"].mask(table["fragment"], "(fragment) " + table["id"])
     # The likeliest locations first, since a small screen does not hold them all.
     totals = np.nansum(probabilities_of(results.scores, results.model), axis=0)
     ranked = [results.model.locations[place] for place in np.argsort(-totals, kind="stable")]
@@ -90,7 +94,7 @@ def results_table(results: session.Results) -> None:
 
     def choose() -> None:
         for row, _ in st.session_state[key]["selection"]["cells"]:
-            results.chosen = int(rows[row])
+            results.chosen, results.is_chosen = int(rows[row]), True
 
     st.dataframe(
         table[list(columns)].style.map(_shade, subset=list(heat)),

@@ -1,5 +1,10 @@
 """From what the user gave to results in the session."""
 
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
 import streamlit as st
 
 from gotlm_core.inputs.limits import MAX_UNPACKED_UPLOAD_BYTES
@@ -8,6 +13,23 @@ from pages.shared import notices, session, warmup
 from pages.shared.progress import progress_bar
 from pages.shared.terms_form import NO_TERMS, TermChoice
 from pages.shared.text import counted, plain_errors, say
+
+if TYPE_CHECKING:
+    from gotlm_core.jobs import Job
+
+MOST_ON_PAGE = 500
+"""More records than this go to a job, which outlives the tab."""
+
+
+def start(source: bytes, options: Options, terms: TermChoice, *, translate: bool) -> Job:
+    from gotlm_core.inputs.sequences import read_sequences
+    from gotlm_core.jobs.proteome import start_proteome
+
+    next(read_sequences(source, max_bytes=MAX_UNPACKED_UPLOAD_BYTES))  # refuses a wrong file now
+    model = own.model if (own := session.own_predictor()) else None
+    return start_proteome(
+        source, options, model, terms.files, translate=translate, ebi=terms.ebi, email=terms.email
+    )
 
 
 def predict(
@@ -19,20 +41,31 @@ def predict(
         import pandas as pd
 
         from gotlm_core.inputs.sequences import read_sequences
+        from gotlm_core.report.details import Scored
 
         with progress_bar() as progress, notices.collected() as noticed:
             progress("Reading the input", 0, 0)
-            records = list(
-                read_sequences(source, translate=translate, max_bytes=MAX_UNPACKED_UPLOAD_BYTES)
-            )
+            read = read_sequences(source, translate=translate, max_bytes=MAX_UNPACKED_UPLOAD_BYTES)
+            records = list(islice(read, MOST_ON_PAGE + 1))
+            if len(records) > MOST_ON_PAGE:
+                job = start(source, options, terms, translate=translate)
+                st.switch_page("pages/proteome.py", query_params={"job": job.token})
             supplied = terms.fetched(records, progress)
             warmup.wait(warmup.finished, progress)
-            scores = pd.concat(
-                predictor.score(records, options, annotations=supplied, progress=progress),
-                ignore_index=True,
+            batches = predictor.score(
+                records, options, annotations=supplied, progress=progress, details=True
             )
+            scored = Scored.split(records, pd.concat(batches, ignore_index=True))
         session.keep_results(
-            session.Results(predictor, records, options, scores, supplied, noticed)
+            session.Results(
+                predictor,
+                records,
+                options,
+                scored.scores,
+                supplied,
+                noticed,
+                details=scored.details,
+            )
         )
         st.session_state["last_input"] = source, options, terms, translate
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
@@ -44,11 +45,20 @@ class Results:
     """For widgets that must start afresh with new results."""
     details: pd.DataFrame | None = None
     """As in `report.details.Scored`. Without them, the workbook searches again."""
+    job: str | None = None
+    """The token of the job that they come from."""
+    is_chosen: bool = False
+    """Whether the user has clicked a row."""
     _explanations: dict[int, Explanation] = field(default_factory=dict)
 
     @property
     def model(self) -> Model:
         return self.predictor.model
+
+    @cached_property
+    def names(self) -> pd.Series:
+        """What a search looks in."""
+        return (self.scores["id"] + " " + self.scores["description"]).str.lower()
 
     def table(self, rows: Any = slice(None)) -> pd.DataFrame:
         """These rows, called at the session's threshold."""
