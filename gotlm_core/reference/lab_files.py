@@ -40,7 +40,8 @@ def read_lab_files(fasta: Path, gaf: Path, progress: Progress = silent) -> Itera
         if record.problem:
             faulty.append(f"{record.id}: {record.problem}")
             continue
-        for name in {record.id, re.sub(r"\.\d+$", "", record.id), *record.id.split("|")} - {""}:
+        ids = {record.id, *record.id.split("|")[1::2]}  # sp|P04637|P53_HUMAN, gi|1|ref|NP_1.2|
+        for name in {*ids, *(re.sub(r"\.\d+$", "", id) for id in ids)} - {""}:
             named[name].append(len(proteins))
         proteins.append(_protein(record))
     _leave_out(len(faulty), f"sequences of {fasta.name}. {'; '.join(faulty[:3])}")

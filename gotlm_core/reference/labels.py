@@ -63,11 +63,13 @@ def experimental_training_set(reference: Reference) -> tuple[LabelledSet, list[s
     entries = np.flatnonzero(is_fit)
     labels = best_supported(count_statements(reference, entries)[1])
     entries, labels = entries[labels.any(axis=1)], labels[labels.any(axis=1)]
-    records = [clean_record(reference.accession(e), reference.sequence(e)) for e in entries]
+    records = [
+        clean_record(reference.accession(e), reference.sequence(e)) for e in entries.tolist()
+    ]
     labels[[row for row, record in enumerate(records) if record.problem]] = False
     names, is_common = np.array(list(standard_locations())), labels.sum(axis=0) >= MIN_PER_LOCATION
     whole = LabelledSet(records, names[is_common].tolist(), labels[:, is_common])
-    whole = whole.subset(whole.labels.any(axis=1))
+    whole = whole.subset(np.flatnonzero(whole.labels.any(axis=1)))
     return whole.subset(favouring_rare(whole.labels, MAX_PROTEINS)), names[~is_common].tolist()
 
 

@@ -128,6 +128,11 @@ def test_only_eukaryotes_with_experiments_are_labelled(tmp_path):
     assert len(labelled.records) == 72 and {"Nucleus", "Cytoplasm", "Plastid"} < set(dropped)
 
 
+def test_a_reference_of_bacteria_has_no_labels(tmp_path):
+    members = [tiny.protein("P00001", tiny.random_sequence(50), tiny.CYTOSOL, domain="Bacteria")]
+    assert experimental_training_set(tiny.open_tiny(tmp_path, members))[0].locations == []
+
+
 def test_the_cap_spares_rare_locations():
     labels = np.eye(3, dtype=bool)[[0] * 900 + [1] * 300 + [2] * 20]
     assert labels[favouring_rare(labels, 220)].sum(axis=0).tolist() == [100, 100, 20]
