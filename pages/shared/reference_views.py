@@ -55,8 +55,9 @@ def _offer() -> None:
         "default model on their experimental locations."
     )
     for each in DOWNLOADS[::-1]:
-        say(f"{each.holds}, about {each.rough_size}")
-        say(each.url, "small")
+        with st.container(gap=None):
+            say(f"{each.holds}, about {each.rough_size}")
+            say(each.url, "small")
     st.markdown(
         "Allow **an hour or two**, 8 GB of memory and 3 GB of disk. Nothing changes until all is "
         "done, and you can switch back. You can go on predicting on the Predict page meanwhile; "
