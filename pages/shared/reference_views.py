@@ -78,4 +78,5 @@ def updating() -> None:
         _offer()
     elif job_view.watch(job):
         say("The update is complete. The earlier reference stays on this machine.", "note")
-        job_view.leave_buttons(job, "Close")
+        with st.expander("Update again"):
+            _offer()
