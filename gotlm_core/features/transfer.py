@@ -42,7 +42,7 @@ def homolog_union(hits: Sequence[np.ndarray], reference: Reference, count: int) 
     """The papers' transfer: every term of each protein's `count` best homologs."""
     best = [annotated(each, reference)[:count] for each in hits]
     members, entries = _by_entry(best, [np.ones(len(each)) for each in best])
-    return (members @ reference.term_matrix(entries)).astype(bool)
+    return (members @ reference.term_matrix(entries, even=True)).astype(bool)
 
 
 def _shares(

@@ -45,7 +45,7 @@ class Settings:
     """The papers' H. Unset, it is 1, or the grid's choice."""
     grid: bool = False
     C: float = 8
-    gamma: float | None = None
+    gamma: float = 0.125
     inner_folds: int | None = None
     language_model: bool = True
     without: tuple[str, ...] = ()
@@ -105,11 +105,11 @@ class Settings:
     def estimator(self, threads: int | None = None) -> MultiKernelClassifier:
         if self.method == "default":
             return LowRankMultiKernel(self.kernels())
-        gamma, folds = {"go-tlm": (0.25, 5), "mlmk-tlm": (0.125, 3)}[self.method]
+        folds = {"go-tlm": 5, "mlmk-tlm": 3}[self.method]
         return MultiKernelSVM(
             self.kernels(),
             C=self.C,
-            gamma=self.gamma or gamma,
+            gamma=self.gamma,
             inner_folds=self.inner_folds or folds,
             threads=threads,
         )

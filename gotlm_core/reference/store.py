@@ -17,7 +17,7 @@ from scipy import sparse
 from gotlm_core.cache import cached_folder, map_array
 from gotlm_core.progress import Progress, silent
 from gotlm_core.reference.manifest import read_manifest, verify_files
-from gotlm_core.reference.ontology import Ontology
+from gotlm_core.reference.ontology import ASPECTS, Ontology
 
 SEPARATOR = b"@"  # the letter before A, so that `byte & 31` numbers it 0 and A to Z 1 to 26
 ACCESSION = re.compile(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}")
@@ -138,29 +138,51 @@ class Reference:
         found = (self.find_sequence(sequence), self.find_accession(identifier))
         return [entry for entry in dict.fromkeys(found) if entry is not None]
 
-    def annotation_rows(self, entries: Sequence[int] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of `annotations` for `entries`, and for each row its entry's place in `entries`."""
+    def annotation_rows(
+        self, entries: Sequence[int] | np.ndarray, *, even: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of `annotations` for `entries`, and for each row its entry's place in `entries`.
+
+        `even` keeps to the reference's first source wherever it has terms of an aspect. A source
+        for one species would otherwise set that species' binary vectors far from all others.
+        """
         entries = np.asarray(entries, np.int64)
         first = self._annotation_starts[entries]
         sizes = self._annotation_starts[entries + 1] - first
         place = np.repeat(np.arange(len(entries)), sizes)
-        return first[place] + np.arange(len(place)) - (np.cumsum(sizes) - sizes)[place], place
+        rows = first[place] + np.arange(len(place)) - (np.cumsum(sizes) - sizes)[place]
+        if not even:
+            return rows, place
+        sources = self.annotations["source"].take(rows)
+        is_first = pc.equal(sources, self.manifest.sources[0]).to_numpy()
+        aspects = np.searchsorted(
+            list(ASPECTS), self.ontology.aspects[self._annotation_terms[rows]]
+        )
+        groups = place * len(ASPECTS) + aspects
+        kept = is_first | ~np.isin(groups, groups[is_first])
+        return rows[kept], place[kept]
 
-    def annotations_of(self, entries: Sequence[int] | np.ndarray) -> pd.DataFrame:
+    def annotations_of(
+        self, entries: Sequence[int] | np.ndarray, *, even: bool = False
+    ) -> pd.DataFrame:
         """Columns entry, term, source, evidence, records, and `place` in `entries`."""
-        rows, place = self.annotation_rows(entries)
+        rows, place = self.annotation_rows(entries, even=even)
         return self.annotations.take(rows).to_pandas().assign(place=place)
 
-    def term_matrix(self, entries: Sequence[int] | np.ndarray) -> sparse.csr_array:
+    def term_matrix(
+        self, entries: Sequence[int] | np.ndarray, *, even: bool = False
+    ) -> sparse.csr_array:
         """(entries, terms), true where the entry is annotated with the term."""
-        rows, place = self.annotation_rows(entries)
+        rows, place = self.annotation_rows(entries, even=even)
         cells = (np.ones(len(rows), bool), (place, self._annotation_terms[rows]))
         return sparse.csr_array(cells, (len(entries), len(self.ontology)))
 
     def terms_of(self, entries: Sequence[int | None]) -> sparse.csr_array:
-        """`term_matrix`, with an empty row for each None."""
+        """Own terms for the papers' kernels: an even `term_matrix`, with None for an empty row."""
         present = np.array([entry is not None for entry in entries])[:, None]
-        return sparse.csr_array(self.term_matrix([entry or 0 for entry in entries]) * present)
+        return sparse.csr_array(
+            self.term_matrix([entry or 0 for entry in entries], even=True) * present
+        )
 
     @cached_property
     def _annotation_terms(self) -> np.ndarray:

@@ -105,7 +105,9 @@ class Explanation:
         accessions = np.array(
             [self.reference.accession(e) for e in self._hits["entry"][used]], object
         )
-        found = self.reference.annotations_of(self._hits["entry"][used])
+        found = self.reference.annotations_of(
+            self._hits["entry"][used], even=self.model.settings.method != "default"
+        )
         facts: dict[int, list[tuple[int, str, str]]] = {}
         for term, place, code, source in found[["term", "place", "evidence", "source"]].to_numpy():
             facts.setdefault(term, []).append((place, evidence_kind(code), source))
