@@ -48,7 +48,8 @@ def calls_in_words(table: pd.DataFrame) -> pd.Series:
 
 def _shade(probability: float) -> str:
     # Translucent, to suit a light and a dark page.
-    return f"background-color: rgba(33, 133, 197, {np.nan_to_num(probability) * 0.75:.2f})"
+    opacity = probability * 0.75 if probability > 0 else 0  # NaN too
+    return f"background-color: rgba(33, 133, 197, {opacity:.2f})"
 
 
 def _page_of(results: session.Results, rows: np.ndarray | None) -> np.ndarray:
@@ -77,7 +78,7 @@ def results_table(results: session.Results, rows: np.ndarray | None = None) -> N
     table = results.table(rows)
     table["id"] = (table["id"] + " " + table["description"].str[:200]).str.strip()
     table["locations"] = calls_in_words(table)
-    table["id"] = table["id"].mask(table["fragment"], "(fragment) " + table["id"])
+    table["locations"] = np.where(table["fragment"], "(fragment) ", "") + table["locations"]
     # The likeliest locations first, since a small screen does not hold them all.
     totals = np.nansum(probabilities_of(results.scores, results.model), axis=0)
     ranked = [results.model.locations[place] for place in np.argsort(-totals, kind="stable")]

@@ -1,5 +1,6 @@
 """Loads the default predictor in the background, once per server, while the user is pasting."""
 
+import gc
 from contextlib import suppress
 from importlib import import_module
 from threading import Event, Lock, Thread
@@ -31,6 +32,8 @@ def _load() -> None:
             predictor.language_model(_report)
             _report("Preparing the search", 0, 0)
             list(predictor.score([Record("warm-up", predictor.reference.sequence(0)[:200])]))
+        # Streamlit collects garbage after every click, and would spend 0.2 s on the libraries.
+        gc.freeze()
     finally:
         for event in (imported, opened, finished):
             event.set()
