@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from gotlm_core.inputs.hit_lists import HitList
 from gotlm_core.inputs.identifiers import Identifier, parse_group
@@ -15,7 +17,9 @@ from gotlm_core.options import Options
 from gotlm_core.pipeline import Predictor
 from gotlm_core.progress import Progress, silent
 from gotlm_core.reference import names
+from gotlm_core.reference.labels import best_supported
 from gotlm_core.reference.names import Match, names_of
+from gotlm_core.reference.proteins import HIGH_THROUGHPUT_CODES
 from gotlm_core.report.enrichment import enrichment_table
 from gotlm_core.report.rows import OK
 from gotlm_core.report.table import calls_of, with_calls
@@ -181,7 +185,6 @@ class Hits:
 
     def _against_human(self) -> Enrichment:
         """Annotations on both sides: predicting every human protein would take minutes."""
-        reference = self.predictor.reference
         found = {match.sequence: match for match in self.hit_matches if match.sequence}.values()
         if self.species_warning() or 2 * sum(match.is_human for match in found) < len(found):
             return Enrichment(
@@ -189,8 +192,7 @@ class Hits:
                 "No test: most of this list is not known to be human, and the default background "
                 "is. Give your own background, such as every protein that the experiment detected.",
             )
-        human = np.flatnonzero(names_of(reference).is_human)
-        places = reference.term_matrix(human) @ self.predictor.places > 0
+        human, places = _human_locations(self.predictor)
         is_hit = np.isin(human, [match.entry for match in found if match.entry is not None])
         inside, outside = (places[rows & places.any(axis=1)] for rows in (is_hit, ~is_hit))
         if not len(inside) or not len(outside):
@@ -200,9 +202,24 @@ class Hits:
                 "and outside it. Give your own background to compare predictions instead.",
             )
         words = (
-            f"Annotated locations, not predictions, on both sides: {len(inside):,} of your "
+            f"Well-supported annotations, not predictions, on both sides: {len(inside):,} of your "
             f"{len(found):,} distinct proteins, against all {len(inside) + len(outside):,} human "
-            "proteins that have one in the reference. Mass spectrometry favours abundant proteins, "
+            "proteins that have any in the reference. Mass spectrometry favours abundant proteins, "
             "so everything that your experiment detected is a fairer background."
         )
         return Enrichment(enrichment_table(inside, outside, self.predictor.model.locations), words)
+
+
+@lru_cache(maxsize=2)
+def _human_locations(predictor: Predictor) -> tuple[np.ndarray, np.ndarray]:
+    """The human entries, and their best-supported annotated locations.
+
+    Taking every annotation would put most abundant proteins in the nucleus, on the strength of
+    one high-throughput list.
+    """
+    human = np.flatnonzero(names_of(predictor.reference).is_human)
+    rows = predictor.reference.annotations_of(human)
+    rows = rows[~rows["evidence"].isin(HIGH_THROUGHPUT_CODES)]
+    cells = rows["records"].to_numpy(int), (rows["place"], rows["term"])
+    statements = sparse.csr_array(cells, (len(human), len(predictor.places))) @ predictor.places
+    return human, best_supported(statements)

@@ -66,7 +66,7 @@ class Comparison:
     def notes(self, row: int) -> list[str]:
         wild, (record, origins) = self.variants[0].record.sequence, self.variants[row]
         if row == 0 or record.problem:
-            return list(record.notes)
+            return list(filter(None, [self.scores["notes"][row]]))
         notes = []
         if record.sequence == wild:
             notes.append("the sequence is the same as the wild type's")
@@ -91,23 +91,30 @@ class Comparison:
         }
         return [caveat for caveat, holds in applies.items() if holds]
 
-    def sentence(self, row: int) -> str:
-        """The largest change and its cause, in plain text."""
+    def sentence(self, row: int, *, with_cause: bool = True) -> str:
+        """The largest fall and rise, and their cause, in plain text."""
         changes = self.changes(row)
         if changes["change"].isna().all():
             status = self.scores["status"][row]
             return (
                 "The wild type has no prediction." if status == OK else f"No prediction: {status}."
             )
-        location = changes["change"].abs().idxmax()
-        before, after, change, homologs, sequence = changes.loc[location]
-        if abs(change) < NOTABLE:
+        change = changes["change"]
+        moved = [
+            name for name in (change.idxmin(), change.idxmax()) if abs(change[name]) >= NOTABLE
+        ]
+        if not moved:
             return f"No probability moves by as much as {NOTABLE}."
-        move = f"{location} {'rises' if change > 0 else 'falls'} from {before:.2f} to {after:.2f}"
-        if np.isnan(homologs):
-            return f"{move}."
-        cause = "the sequence itself" if abs(sequence) >= abs(homologs) else "its homologs"
-        return f"{move}, mostly because of {cause}."
+        moves = " and ".join(
+            f"{name} {'rises' if part['change'] > 0 else 'falls'} "
+            f"from {part['wild_type']:.2f} to {part['variant']:.2f}"
+            for name, part in changes.loc[list(dict.fromkeys(moved))].iterrows()
+        )
+        parts = changes.loc[moved, ["homologs", "sequence"]].abs().sum()
+        if changes["homologs"].isna().all() or not with_cause:
+            return f"{moves}."
+        cause = "the sequence itself" if parts["sequence"] >= parts["homologs"] else "its homologs"
+        return f"{moves}, mostly because of {cause}."
 
     def table(self, threshold: float | None = None) -> pd.DataFrame:
         """The usual result columns, then motifs, and each location's change with its two parts."""

@@ -1,19 +1,21 @@
 """A list of identifiers, bare or as one column of a table."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import pandas as pd
 
 from gotlm_core.errors import InputError
-from gotlm_core.inputs.identifiers import CONTAMINANT, DECOY
-from gotlm_core.inputs.limits import MAX_TABLE_BYTES
+from gotlm_core.inputs.identifiers import CONTAMINANT, DECOY, parse_identifier
+from gotlm_core.inputs.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 from gotlm_core.inputs.sources import Source, as_seen, open_bytes, open_text
 from gotlm_core.inputs.tables import header_separator, read_table
-from gotlm_core.inputs.workbooks import is_workbook, read_sheets
+from gotlm_core.inputs.workbooks import Row, is_workbook, read_sheets
 from gotlm_core.reference.locations import name_key
 
 MAX_HITS = 200_000
@@ -69,28 +71,38 @@ def read_hit_list(
 ) -> HitList:
     """Unless `column` names it, the identifiers' column is found from what the cells hold."""
     with open_bytes(source, max_bytes=max_bytes) as stream:
-        if from_excel := is_workbook(stream):
-            sheets = (
-                ["\t".join(" ".join(cell.split()) for cell in cells) for _, cells in rows]
-                for rows in read_sheets(stream, max_bytes=max_bytes)
-            )
-            lines = next(filter(None, map(_content, sheets)), [])
+        if is_workbook(stream):
+            text = _sheet_as_text(read_sheets(stream, max_bytes=max_bytes), recognises)
         else:
-            with open_text(stream, max_bytes=max_bytes) as text:
-                lines = _content(list(text))
-        if not lines:
-            raise InputError("The list is empty.")
-        # An Excel file whose first sheet names no protein has its table on another.
-        elsewhere = from_excel and not any(map(recognises, " ".join(lines[:_SAMPLE]).split()))
-        table = None if elsewhere else _without_header(lines, recognises)
-        if table is None:
-            table = read_table(stream, headers=ID_COLUMNS, max_bytes=max_bytes)
+            with open_text(stream, max_bytes=max_bytes) as opened:
+                text = opened.read()
+    if not (lines := _content(text.split("\n"))):
+        raise InputError("The list is empty.")
+    if re.match(r">.*\n[A-Za-z]{15}", "\n".join(lines[:2])):
+        raise InputError("This is FASTA, and a hit list holds identifiers. Use Predict instead.")
+    table = _without_header(lines, recognises)
+    if table is None:
+        # R and pandas leave the corner empty, which could make the header pass for a title.
+        text = re.sub(r'\A(?:"")?(?=[\t,;][^\t,;\n]+\n)', "identifier", text)
+        table = read_table(text.encode(), headers=ID_COLUMNS, max_bytes=max_bytes)
     if table.empty:
         raise InputError("The table has a header, and no rows below it.")
     if len(table) > MAX_HITS:
         raise InputError(f"The list has more than the limit of {MAX_HITS:,} rows.")
     table = table.set_axis(_distinct(list(table.columns)), axis=1).reset_index(drop=True)
     return HitList(table, _named(table, column) if column else _id_column(table, recognises))
+
+
+def _sheet_as_text(sheets: list[Iterator[Row]], recognises: Recogniser) -> str:
+    """The first sheet that names several proteins; a paper's supplement opens with its legend."""
+    openings = [[cells for _, cells in islice(rows, _SAMPLE)] for rows in sheets]
+    counts = [min(sum(map(recognises, chain(*opening))), 5) for opening in openings]
+    text = io.StringIO()
+    if sheets:
+        best = counts.index(max(counts))
+        rest = (cells for _, cells in islice(sheets[best], MAX_TABLE_ROWS))
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(chain(openings[best], rest))
+    return text.getvalue()
 
 
 def _content(lines: list[str]) -> list[str]:
@@ -112,7 +124,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _separator(lines: list[str], recognises: Recogniser) -> str | None:
     """What divides the lines into columns, as opposed to the members of a list or a group."""
-    for separator in "\t,;" if len(lines) > 1 else "":
+    for separator in "\t;," if len(lines) > 1 else "":
         rows = [_cells(line, separator) for line in lines]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         if separator == "\t" and 2 * sum(len(row) > 1 for row in rows) >= len(rows):
@@ -148,9 +160,10 @@ def _without_header(lines: list[str], recognises: Recogniser) -> pd.DataFrame | 
 
 
 def _items(line: str, recognises: Recogniser, alone: bool) -> list[str]:
-    """A line's identifiers. `;` joins a protein group, unless this line is the whole list."""
+    """A line's identifiers. `;` joins a protein group, except in a lone line of symbols."""
     line = line.strip(' \t"')
-    words = re.split(r"[,;\s]+" if alone else r"[,\s]+", re.sub(r"\s*;\s*", ";", line))
+    is_list = alone and parse_identifier(line.partition(";")[0]).kind == "symbol"
+    words = re.split(r"[,;\s]+" if is_list else r"[,\s]+", re.sub(r"\s*;\s*", ";", line))
     words = [word for word in words if word]
     return words if len(words) == 1 or 2 * sum(map(recognises, words)) > len(words) else [line]
 

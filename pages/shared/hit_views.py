@@ -26,7 +26,7 @@ _ROW_COLUMNS: dict = {
     "reliability": column.TextColumn(
         "Reliability", help="“Known”: the protein is annotated, and the call largely repeats that."
     ),
-    "match_note": column.TextColumn("How it was matched", width=560),
+    "match_note": column.TextColumn("Notes", width=560),
 }
 _TEST_COLUMNS: dict = {
     "location": "Location",
@@ -70,6 +70,8 @@ def _rows(hits: Hits, results: pd.DataFrame) -> None:
         table["locations"] = results["locations"].str.replace(";", ", ")
         table.loc[failed, "locations"] = "none: " + results["status"]
         table.loc[results["uncertain"].fillna(False), "locations"] += " (uncertain)"
+        notes = results["match_note"] + "; " + results["notes"]
+        table["match_note"] = notes.str.strip("; ")
     table.index += 1
     doubtful = table[table["match"] != FOUND]
     tabs = {f"All rows ({len(table):,})": table, f"To check ({len(doubtful):,})": doubtful}
@@ -120,8 +122,9 @@ def hit_results(hits: Hits) -> None:
         )
         if has_calls:
             downloads(_as_results(hits), name="hit_proteins", csv=False)
-    outcomes = results["match"].value_counts()
-    say(" · ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()))
+    if (results["match"] != FOUND).any():
+        outcomes = results["match"].value_counts()
+        say(" · ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()))
     _offer_uniprot(hits)
     _rows(hits, results)
     if has_calls:

@@ -18,7 +18,7 @@ _SUMMARY_COLUMNS: dict = {
     "id": "Sequence",
     "length": "Residues",
     "locations": "Predicted locations",
-    "change": "Largest change",
+    "change": "Largest changes",
     "motifs_lost": "Motifs lost",
     "motifs_gained": "Motifs gained",
 }
@@ -38,7 +38,7 @@ def _summary(comparison: Comparison, table: pd.DataFrame) -> None:
     shown = table.assign(
         id=[name, *others],
         locations=calls.mask(table["uncertain"], calls + " (uncertain)"),
-        change=["", *map(comparison.sentence, range(1, len(table)))],
+        change=["", *(comparison.sentence(row, with_cause=False) for row in table.index[1:])],
     )
     st.dataframe(shown[list(_SUMMARY_COLUMNS)], column_config=_SUMMARY_COLUMNS, hide_index=True)
     for note in comparison.notes(0):
