@@ -2,10 +2,12 @@
 
 import gzip
 import io
+from contextlib import suppress
 
 import pandas as pd
 import pytest
 from filelock import FileLock
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 import gotlm_core
@@ -50,8 +52,12 @@ def test_a_large_input_becomes_a_job_that_is_cancelled_resumed_explored_and_dele
     page.get_by_role("option", name="Extracellular").click()
     wait_for(page, "1 of 502 match")
     page.get_by_text("Find proteins").click()  # which closes the list
-    page.get_by_test_id("glide-cell-0-0").wait_for(state="attached")
-    page.locator(".dvn-scroller").first.click(position={"x": 60, "y": 52}, delay=100)
+    expect(page.get_by_test_id("glide-cell-0-0")).to_contain_text("hormone")
+    for _ in range(20):  # a grid that has just been drawn can miss a click
+        page.locator(".dvn-scroller").first.click(position={"x": 60, "y": 52}, delay=100)
+        with suppress(PlaywrightTimeout):
+            page.locator(".gotlm-name").wait_for(timeout=3000)
+            break
     wait_for(page, "seems to be a fragment")
     page.get_by_role("button", name="More exports").click()
     assert download(page, "FASTA").startswith(b">hormone <b>partial</b>")
