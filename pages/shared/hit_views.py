@@ -98,7 +98,8 @@ def _overview(hits: Hits, threshold: float) -> None:
             say(words, "warning")
             return
         chart(figures_hits.enrichment_bars(tests), "enrichment")
-        say(words, "note")
+        is_flat = (tests["verdict"] == "").all()
+        say("No location differs significantly at 5% FDR. " * int(is_flat) + words, "note")
         with st.expander("Fisher's exact tests, two-sided, with Benjamini-Hochberg FDR"):
             st.dataframe(tests[list(_TEST_COLUMNS)], column_config=_TEST_COLUMNS, hide_index=True)
             lazy_download("Download the tests", lambda: csv_text(tests), "tests.csv", "text/csv")
