@@ -23,7 +23,14 @@ def progress_bars() -> Iterator[Progress]:
         if stage not in bars:
             stack.close()
             bars.clear()
-            bar = tqdm(desc=stage, total=total or None, delay=1, mininterval=interval, unit="")
+            bar = tqdm(
+                desc=stage,
+                total=total or None,
+                initial=done,
+                delay=1,
+                mininterval=interval,
+                unit="",
+            )
             bars[stage] = stack.enter_context(bar)
         bars[stage].update(done - bars[stage].n)
 

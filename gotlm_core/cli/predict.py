@@ -47,6 +47,7 @@ def register(commands: _SubParsersAction) -> None:
     )
     parser.add_argument("--translate", action="store_true", help="translate DNA and RNA records")
     add_prediction_options(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add = parser.add_argument_group("exports").add_argument
     add(
         "--format",

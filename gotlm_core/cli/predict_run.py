@@ -105,6 +105,11 @@ def predict(arguments: Namespace, options: Options, kind: str) -> None:
         conditions = Conditions(predictor, options, arguments.threshold)
         tally = _Tally(conditions, exports.location_columns(arguments.location, predictor.model))
         engine = local_engine(predictor, options, terms, arguments.threads)
+        if arguments.scheduler:
+            from gotlm_core.cluster import cluster_engine  # Dask is an optional extra
+
+            remote = cluster_engine(arguments.scheduler, predictor, options, terms)
+            engine = stack.enter_context(remote)
         if folder is None:
             total = sum(1 for _ in read())
             stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gotlm_core.errors import InputError
+from gotlm_core.features.transfer import homolog_weights
 from gotlm_core.learning.base import Kernel, MultiKernelClassifier
 from gotlm_core.learning.low_rank import LowRankMultiKernel, from_homologs
 from gotlm_core.learning.svm import MultiKernelSVM
@@ -77,7 +80,7 @@ class Settings:
             reading = reading if self.language_model else []
             return kernels + [_same(name, name.replace("_", " ", 1)) for name in reading]
         train, query = _TARGET_TERMS[self.case]
-        tails = {a: f"{a} {1 if self.homologs is None else self.homologs}" for a in ASPECTS}
+        tails = {a: f"{a} {self._homolog_count}" for a in ASPECTS}
         if self.method == "go-tlm":
             return [
                 *(
@@ -92,6 +95,17 @@ class Settings:
 
     def kernels(self) -> list[Kernel]:
         return [kernel for kernel in self._all_kernels() if kernel.name not in self.without]
+
+    def homolog_shares(self, annotated_hits: np.ndarray) -> np.ndarray:
+        """Each hit's share in the transfer."""
+        if self.method == "default":
+            return homolog_weights(annotated_hits)
+        used = np.arange(len(annotated_hits)) < self._homolog_count
+        return used / max(used.sum(), 1)
+
+    @property
+    def _homolog_count(self) -> int:
+        return 1 if self.homologs is None else self.homologs
 
     @property
     def reads_sequence(self) -> bool:

@@ -59,11 +59,7 @@ def _packed_homologs(finding: Finding, model: Model, reference: Reference) -> by
     kept = np.zeros(len(hits), HOMOLOG_TYPE)
     for name in ("entry", "identity", "coverage", "evalue"):
         kept[name] = hits[name]
-    if model.settings.method == "default":
-        kept["weight"] = transfer.homolog_weights(hits)
-    else:
-        used = kept["weight"][: 1 if model.settings.homologs is None else model.settings.homologs]
-        used[:] = 1 / max(len(used), 1)
+    kept["weight"] = model.settings.homolog_shares(hits)
     return kept.tobytes()
 
 

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gotlm_core.features import transfer
 from gotlm_core.features.motifs import Motif, find_motifs
 from gotlm_core.features.supplied import TermSource
 from gotlm_core.homology.alignment import Hit, format_alignment
@@ -51,11 +50,8 @@ class Explanation:
     def _weights(self) -> np.ndarray:
         """Each hit's share in the transfer."""
         usable = np.flatnonzero(self.reference.has_component[self._hits["entry"]])
-        weights, settings = np.zeros(len(self._hits)), self.model.settings
-        if settings.method == "default":
-            weights[usable] = transfer.homolog_weights(self._hits[usable])
-        elif len(used := usable[: 1 if settings.homologs is None else settings.homologs]):
-            weights[used] = 1 / len(used)
+        weights = np.zeros(len(self._hits))
+        weights[usable] = self.model.settings.homolog_shares(self._hits[usable])
         return weights
 
     def _known(self, entries: list[int]) -> list[dict[str, tuple[str, str]]]:

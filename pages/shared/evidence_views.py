@@ -2,11 +2,9 @@
 
 import pandas as pd
 import streamlit as st
-from pyarrow.compute import field
 from streamlit import column_config as column
 
 from gotlm_core.reference.ontology import ASPECTS
-from gotlm_core.reference.store import Reference
 from gotlm_core.report import figures_protein as figures
 from gotlm_core.report.explanation import Explanation
 from gotlm_core.report.rows import OK
@@ -18,6 +16,9 @@ from pages.shared.text import say
 UNIPROT, AMIGO = "https://www.uniprot.org/uniprotkb/", "https://amigo.geneontology.org/amigo/term/"
 _LAST_PART = r"([^/]+)$"
 _GO_LINK = column.LinkColumn("GO term", display_text=_LAST_PART)
+_SHARE = column.NumberColumn(
+    "Share", format="percent", help="Of all that training proteins of this location add."
+)
 _EFFECT = column.NumberColumn(
     "Pull", format="%+.2f", help="On the log-odds, before others pull the opposite way."
 )
@@ -75,7 +76,7 @@ def _influences(explanation: Explanation, location: str) -> None:
         if proteins.empty:
             st.caption("No training protein speaks for this location.")
         else:
-            _table(proteins, {"id": "Protein", "locations": "Locations", "effect": _EFFECT})
+            _table(proteins, {"id": "Protein", "locations": "Locations", "effect": _SHARE})
 
 
 def _score(results: session.Results, explanation: Explanation, row: pd.Series) -> None:
@@ -102,14 +103,6 @@ def _score(results: session.Results, explanation: Explanation, row: pd.Series) -
     _influences(explanation, location)
 
 
-def _other_accessions(reference: Reference, accessions: pd.Series) -> list[str]:
-    """Identical sequences share one entry, which goes by just one of their accessions."""
-    entries = [reference.find_accession(accession) for accession in accessions]
-    wanted = (field("kind") == "accession") & field("entry").isin(entries)
-    found = reference.aliases.filter(wanted).to_pandas()
-    return [", ".join(found["alias"][found["entry"] == entry]) for entry in entries]
-
-
 def _homologs(explanation: Explanation, calls: list[str]) -> None:
     homologs = explanation.homologs(calls)
     if homologs.empty:
@@ -126,7 +119,6 @@ def _homologs(explanation: Explanation, calls: list[str]) -> None:
             "note",
         )
     chart(figures.divergence(homologs), "homologs")
-    homologs["aliases"] = _other_accessions(explanation.reference, homologs["accession"])
     _table(homologs.assign(accession=UNIPROT + homologs["accession"]), _HOMOLOG_COLUMNS)
     names = [f"{hit.accession} ({hit.identity:.0f}% identical)" for hit in homologs.itertuples()]
     number = st.selectbox(

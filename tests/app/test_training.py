@@ -52,7 +52,7 @@ def test_a_model_is_trained_saved_and_uploaded_with_identical_predictions(page):
     assert b"spot" in first and b",<i>Spot</i>," in first
 
     page.goto("/train")  # a new session
-    wait_for(page, "Model in use: the bundled one")
+    wait_for(page, "Model in use: the added reference's default")
     page.get_by_role("tab", name="Open a saved model").click()
     upload(page, "model_file", "cut.gotlm", model[:500])
     wait_for(page, "not a whole gotlm model")
@@ -67,7 +67,7 @@ def test_a_model_is_trained_saved_and_uploaded_with_identical_predictions(page):
     visit(page, "Evidence", "Motif evidence")
     page.get_by_role("tab", name="GO terms").click()
     expect(page.locator("tr", has_text="cilium")).to_contain_text("GAF")
-    click(page, "Back to the bundled model")
+    click(page, "Back to the default model")
     wait_for(page, "nothing to explain yet")
 
     page.goto(link)
