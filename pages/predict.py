@@ -20,8 +20,7 @@ STEPS = {
 
 
 def show_results(results: session.Results) -> None:
-    from gotlm_core.installed import uses_bundled
-from gotlm_core.report.rows import OK
+    from gotlm_core.report.rows import OK
     from pages.shared.card import protein_card
     from pages.shared.downloads import downloads
     from pages.shared.picker import protein_picker
@@ -57,8 +56,7 @@ own = session.own_predictor()
 scope = (
     "Your model knows only the locations, and the kind of organism, that it was trained on."
     if own
-    else f"The {'bundled' if uses_bundled() else 'default'} model is for **eukaryotes**: it means "
-    "nothing for bacteria or archaea."
+    else "This model is for **eukaryotes**: it means nothing for bacteria or archaea."
 )
 heading(
     "Where does this protein live?",

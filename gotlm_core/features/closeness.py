@@ -17,7 +17,8 @@ KNOWN, CLOSE, DISTANT, SEQUENCE_ONLY = GRADES = (
 )
 KNOTS = (0, 12, 30, 55, 100)
 """Likenesses (identity × coverage, in percent) at which the kernels have weights of their own."""
-GATES = len(KNOTS) + 1
+LOST_START = len(KNOTS)
+"""The place of `lost_start` among the gates."""
 N_TERMINUS, C_TERMINUS = 30, 10
 
 
