@@ -1,4 +1,4 @@
-"""Other search programs, run on gotlm's reference. Debian: diamond-aligner and ncbi-blast+."""
+"""The peers, on gotlm's reference. Debian: diamond-aligner, mmseqs2 and ncbi-blast+."""
 
 import hashlib
 import os
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
@@ -24,8 +25,8 @@ def stopwatch(queries: int) -> Iterator[dict[str, float]]:
     spent: dict[str, float] = {"queries": queries}
     wall, cpu = time.perf_counter(), sum(os.times()[:4])
     yield spent
-    spent["wall_ms"] = round(1000 * (time.perf_counter() - wall) / queries, 1)
-    spent["cpu_ms"] = round(1000 * (sum(os.times()[:4]) - cpu) / queries, 1)
+    spent["wall_ms"] = round(1000 * (time.perf_counter() - wall) / queries, 2)
+    spent["cpu_ms"] = round(1000 * (sum(os.times()[:4]) - cpu) / queries, 2)
 
 
 def version(program: str) -> str:
@@ -67,19 +68,79 @@ def diamond_hits(reference: Reference, queries: Sequence[str], threads: int) -> 
 def time_blastp(reference: Reference, queries: Sequence[str], threads: int) -> dict[str, float]:
     """What `blastp` spends per query, with its database built and as many hits as gotlm keeps."""
 
+    database = _database(
+        "blast", reference, "makeblastdb -dbtype prot -in entries.fasta -out entries"
+    )
+    with _query_folder(queries) as folder, stopwatch(len(queries)) as spent:
+        _run(
+            "blastp -query queries.fasta -outfmt 6 -max_target_seqs 20 "
+            f"-evalue {MAX_EVALUE} -num_threads {threads} -db",
+            folder,
+            database,
+        )
+    return spent
+
+
+@contextmanager
+def _query_folder(queries: Sequence[str]) -> Iterator[Path]:
+    with TemporaryDirectory() as scratch:
+        _write_numbered(queries, Path(scratch, "queries.fasta"))
+        yield Path(scratch)
+
+
+def _database(name: str, reference: Reference, *commands: str) -> Path:
     def build(folder: Path) -> None:
         _write_entries(reference, folder / "entries.fasta")
-        _run("makeblastdb -dbtype prot -in entries.fasta -out entries", folder)
+        for command in commands:
+            _run(command, folder)
         (folder / "entries.fasta").unlink()
 
-    database = cached_folder(f"blast-{reference.id}", build)
-    with TemporaryDirectory() as scratch:
-        _write_numbered(queries, fasta := Path(scratch, "queries.fasta"))
+    return cached_folder(f"{name}-{reference.id}", build) / "entries"
+
+
+def time_diamond(reference: Reference, queries: Sequence[str], threads: int) -> dict[str, float]:
+    database = _database(
+        "diamond", reference, "diamond makedb --quiet --in entries.fasta -d entries"
+    )
+    with _query_folder(queries) as folder, stopwatch(len(queries)) as spent:
+        _run(
+            "diamond blastp --sensitive --quiet -q queries.fasta -o hits.tsv -c 1 -k 20 "
+            f"-e {MAX_EVALUE} -p {threads} -d",
+            folder,
+            database,
+        )
+    return spent
+
+
+def time_mmseqs(reference: Reference, queries: Sequence[str], threads: int) -> dict[str, float]:
+    """At its default sensitivity, with its index built and memory-mapped."""
+    database = _database(
+        "mmseqs",
+        reference,
+        "mmseqs createdb entries.fasta entries",
+        "mmseqs createindex entries ../mmseqs-scratch --remove-tmp-files 1",
+    )
+    with _query_folder(queries) as folder:
+        _run("mmseqs createdb queries.fasta queries", folder)
         with stopwatch(len(queries)) as spent:
-            _run(
-                f"blastp -db entries -outfmt 6 -max_target_seqs 20 -evalue {MAX_EVALUE} "
-                f"-num_threads {threads} -query",
-                database,
-                fasta,
-            )
+            settings = f"hits scratch --db-load-mode 2 -e {MAX_EVALUE} --threads {threads}"
+            _run("mmseqs search queries", folder, database, *settings.split())
+    return spent
+
+
+def time_esm_650m(queries: Sequence[str], threads: int) -> dict[str, float]:
+    """The forward pass alone, on at most 1,022 residues as in DeepLoc 2 Fast. Needs PyTorch."""
+    import torch
+    from transformers import AutoTokenizer, EsmModel
+
+    torch.set_num_threads(threads)
+    name = "facebook/esm2_t33_650M_UR50D"
+    model: Any = EsmModel.from_pretrained(name, add_pooling_layer=False)
+    tokenizer: Any = AutoTokenizer.from_pretrained(name)
+    inputs = [tokenizer(query[:1022], return_tensors="pt") for query in queries]
+    with torch.inference_mode():
+        model(**inputs[0])
+        with stopwatch(len(queries)) as spent:
+            for tokens in inputs:
+                model(**tokens)
     return spent

@@ -34,15 +34,11 @@ class Evaluation:
     """(outer folds, locations)"""
 
     def restricted(self, locations: Sequence[str]) -> "Evaluation":
-        """Scored on these locations alone: where none passes, the best of them is called."""
-        columns = [self.validation.locations.index(name) for name in dict.fromkeys(locations)]
-        fold = np.unique(self.validation.folds, return_inverse=True)[1]
-        numbered = replace(self.validation, folds=fold)
-        held_out = numbered.regrouped({name: [name] for name in locations})
-        if not held_out.ids:
+        """Scored on these locations alone. Every protein stays, and its calls do not change."""
+        held_out = self.validation.regrouped({name: [name] for name in locations}, keep_all=True)
+        if not held_out.truth.any():
             raise InputError("No held-out protein has one of the locations to be scored.")
-        cuts = self.cuts[:, columns]
-        return replace(self, validation=held_out.at(cuts[held_out.folds]), cuts=cuts)
+        return replace(self, validation=held_out)
 
     def summary(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -62,10 +62,12 @@ class Validation:
             **arrays,
         )
 
-    def regrouped(self, groups: Mapping[str, Sequence[str]]) -> "Validation":
+    def regrouped(
+        self, groups: Mapping[str, Sequence[str]], *, keep_all: bool = False
+    ) -> "Validation":
         """Scored on other classes, each the union of some locations.
 
-        Proteins in none of them are left out.
+        Proteins in none of them are left out, unless `keep_all`.
         """
 
         def merge(matrix: np.ndarray) -> np.ndarray:
@@ -76,7 +78,7 @@ class Validation:
         merged: dict[str, Any] = {name: merge(getattr(self, name)) for name in names}
         rivals = {name: merge(scores) for name, scores in self.rivals.items()}
         whole = replace(self, locations=list(groups), rivals=rivals, **merged)
-        return whole.rows(whole.stands_for.sum(axis=1) > 0)
+        return whole if keep_all else whole.rows(whole.stands_for.sum(axis=1) > 0)
 
     def at(self, cuts: np.ndarray | float) -> "Validation":
         return replace(self, calls=call_locations(self.probabilities, cuts))
@@ -104,7 +106,7 @@ class Validation:
                 draws = measures.resampling_weights(len(top))
                 table[name]["intervals"] = measures.set_intervals(self.truth, calls) | {
                     "locative_accuracy": measures.interval(
-                        draws @ (counts * right) / (draws @ counts)
+                        measures.ratio(draws @ (counts * right), draws @ counts)
                     )
                 }
         return table

@@ -1,5 +1,6 @@
 """The Gene Ontology: terms, their parents, and what retired ids stand for today."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,8 +63,8 @@ class Ontology:
         return np.array(self.table["aspect"].to_pylist())
 
     @cached_property
-    def _rows_by_id(self) -> dict[str, tuple[int, ...]]:
-        rows: dict[str, tuple[int, ...]] = {go_id: (row,) for row, go_id in enumerate(self.ids)}
+    def _rows_by_former_id(self) -> dict[str, tuple[int, ...]]:
+        rows: dict[str, tuple[int, ...]] = {}
         former = self.table["former_ids"].combine_chunks()
         owners = former.value_parent_indices().to_pylist()
         for old, row in zip(former.flatten().to_pylist(), owners, strict=True):
@@ -72,7 +73,10 @@ class Ontology:
 
     def resolve(self, go_id: str) -> tuple[int, ...]:
         """The live terms that an id stands for; none if the ontology does not know it."""
-        return self._rows_by_id.get(go_id, ())
+        row = bisect_left(self.ids, go_id)
+        if self.ids[row : row + 1] == [go_id]:
+            return (row,)
+        return self._rows_by_former_id.get(go_id, ())
 
     @cached_property
     def lineage(self) -> sparse.csr_array:

@@ -78,7 +78,7 @@ def test_a_test_set_with_other_spellings_and_a_protein_without_a_call():
     result = gotlm_core.evaluate(
         tiny.labelled_text(), test=test, locations=["nucleus", "cell membrane"], **PAPERS
     ).summary()
-    assert (result["rows"], result["without_call"]) == (3, 1)
+    assert (result["rows"], result["without_call"]) == (4, 2)
     assert result["locative_accuracy"] == pytest.approx(2 / 3)
     assert result["micro_f1"] == pytest.approx(2 * 2 / (3 + 2))
 
