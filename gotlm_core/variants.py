@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from gotlm_core.features import differences
+from gotlm_core.features.closeness import LOST_START
 from gotlm_core.features.motifs import Motif
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.variants import Variant
@@ -30,8 +31,6 @@ WITHOUT_LANGUAGE_MODEL = (
 )
 CHANGE, FROM_HOMOLOGS, FROM_SEQUENCE = "change_", "from_homologs_", "from_sequence_"
 NOTABLE = 0.05
-LOST_START = -1
-"""Its column among the combiner's gates."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,11 @@ class Scored:
         return (self.take(rows[start : start + size]) for start in range(0, len(rows) or 1, size))
 
 
+def transfers_evenly(model: Model) -> bool:
+    """The papers' kernels see one source's terms, so only those are listed as their evidence."""
+    return model.settings.method != "default"
+
+
 def _packed_homologs(finding: Finding, model: Model, reference: Reference) -> bytes:
     hits = transfer.annotated(finding.hits, reference)
     kept = np.zeros(len(hits), HOMOLOG_TYPE)
@@ -109,13 +114,13 @@ def homolog_rows(
 
 
 def term_rows(
-    ids: Sequence[str], details: pd.DataFrame, reference: Reference, most: int
+    ids: Sequence[str], details: pd.DataFrame, model: Model, reference: Reference, most: int
 ) -> Iterator[tuple]:
     """TERM_COLUMNS for up to `most` terms each: components first, then by their support."""
     hits, owners = _unpacked(details)
     ontology, cells = reference.ontology, (hits["weight"], (owners, np.arange(len(hits))))
     shares = sparse.csr_array(cells, (len(ids), len(hits)))
-    support = shares @ reference.term_matrix(hits["entry"])
+    support = shares @ reference.term_matrix(hits["entry"], even=transfers_evenly(model))
     for row, (name, supplied) in enumerate(zip(ids, details["supplied"], strict=True)):
         span = slice(support.indptr[row], support.indptr[row + 1])
         terms, values = support.indices[span], support.data[span].astype(float).round(3)

@@ -10,17 +10,18 @@ from gotlm_core.features.motifs import Motif, find_motifs
 from gotlm_core.features.supplied import TermSource
 from gotlm_core.homology.alignment import Hit, format_alignment
 from gotlm_core.inputs.records import Record
-from gotlm_core.learning.low_rank import LowRankMultiKernel, from_homologs
+from gotlm_core.learning.low_rank import LowRankMultiKernel
 from gotlm_core.learning.methods import describe_kernel
 from gotlm_core.options import Options
 from gotlm_core.pipeline import DEFAULT_OPTIONS, Predictor
 from gotlm_core.reference.ontology import ASPECTS
 from gotlm_core.reference.proteins import evidence_kind
+from gotlm_core.report.details import transfers_evenly
+from gotlm_core.report.influence import protein_table, pulls, term_table
 from gotlm_core.report.rows import OK, PREFIX, known_locations
 
 BASELINE = "Baseline"
 CONVERGENT, PARTLY, DIVERGENT, UNANNOTATED = "convergent", "partly", "divergent", "unannotated"
-MOST = 8
 
 
 class Explanation:
@@ -102,7 +103,7 @@ class Explanation:
             [self.reference.accession(e) for e in self._hits["entry"][used]], object
         )
         found = self.reference.annotations_of(
-            self._hits["entry"][used], even=self.model.settings.method != "default"
+            self._hits["entry"][used], even=transfers_evenly(self.model)
         )
         facts: dict[int, list[tuple[int, str, str]]] = {}
         for term, place, code, source in found[["term", "place", "evidence", "source"]].to_numpy():
@@ -158,53 +159,15 @@ class Explanation:
     def influences(self, location: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The GO terms, and the training proteins, that raise a location's log-odds most.
 
-        A term's effect is the slope of the log-odds times its value; a protein's is its share of
-        what the location's training proteins add to the kernels' sums. Both tables
-        are empty where `contributions` is None.
+        Both tables are empty where `contributions` is None.
         """
-        terms, proteins = (
-            np.zeros(len(self.reference.ontology)),
-            np.zeros(len(self.model.validation.ids)),
-        )
         estimator, fold = self.model.estimator, self._finding.fold
-        column = self.model.locations.index(location)
+        column, held_out = self.model.locations.index(location), self.model.validation
+        terms, proteins = np.zeros(len(self.reference.ontology)), np.zeros(len(held_out.ids))
         if self.contributions is not None and isinstance(estimator, LowRankMultiKernel):
-            slopes = estimator.slopes(self._X, fold, column)
-            for kernel, fitted, slope in zip(
-                estimator.kernels, estimator.fitted_, slopes, strict=True
-            ):
-                if slope == 0 or not self._X.has_any([kernel.block])[0]:
-                    continue
-                block = self._X.block(kernel.block)
-                point = fitted.project(block)
-                pulls = slope * fitted.similarity(point)[0] * fitted.duals[fold, :, column]
-                proteins[fitted.proteins] += pulls
-                if from_homologs(kernel):
-                    gradient = fitted.projection @ (2 * pulls @ (fitted.landmarks - point))
-                    terms[fitted.columns] += (
-                        gradient * fitted.scale * block[:, fitted.columns].toarray()[0]
-                    )
-        held_out, ontology = self.model.validation, self.reference.ontology
-        names = np.array(self.model.locations, object)
-        proteins = proteins.clip(0) * (held_out.truth[:, column] & (held_out.folds != fold))
-        proteins /= proteins.sum() or 1
-
-        def strongest(effects: np.ndarray) -> list[int]:
-            return [i for i in np.argsort(-effects)[:MOST].tolist() if effects[i] > 0]
-
-        return (
-            pd.DataFrame(
-                [(ontology.ids[t], ontology.names[t], terms[t]) for t in strongest(terms)],
-                columns=["go_id", "name", "effect"],
-            ),
-            pd.DataFrame(
-                [
-                    (held_out.ids[p], "; ".join(names[held_out.truth[p]]), proteins[p])
-                    for p in strongest(proteins)
-                ],
-                columns=["id", "locations", "effect"],
-            ),
-        )
+            terms, proteins = pulls(estimator, self._X, fold, column, len(terms), len(proteins))
+        proteins *= held_out.truth[:, column] & (held_out.folds != fold)
+        return term_table(terms, self.reference.ontology), protein_table(proteins, self.model)
 
     def sentence(self, location: str) -> str:
         """The reason for a location's probability, in plain text."""

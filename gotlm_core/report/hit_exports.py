@@ -7,7 +7,7 @@ from openpyxl import Workbook
 
 from gotlm_core.hits import Hits
 from gotlm_core.report.methods_text import Conditions, methods_text, settings_rows
-from gotlm_core.report.workbook import _append, _begin
+from gotlm_core.report.sheets import append_rows, write_header
 
 _PLAIN_NUMBER = r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]\d\d?)?"
 
@@ -36,7 +36,7 @@ def hits_workbook(hits: Hits, threshold: float | None = None) -> bytes:
     book = Workbook(write_only=True)
     for title, content in sheets.items():
         if content is not None:
-            _begin(sheet := book.create_sheet(title), list(content))
-            _append(sheet, content.to_numpy(object).tolist())
+            write_header(sheet := book.create_sheet(title), list(content))
+            append_rows(sheet, content.to_numpy(object).tolist())
     book.save(stream := io.BytesIO())
     return stream.getvalue()

@@ -9,12 +9,12 @@ from gotlm_core.options import Options
 from gotlm_core.pipeline import Predictor
 
 _GO_TLM = (
-    "Mei S et al. (2011) Gene ontology based transfer learning for protein subcellular "
-    "localization."
+    "Mei S, Fei W, Zhou S (2011) Gene ontology based transfer learning for protein subcellular "
+    "localization. BMC Bioinformatics 12: 44. doi:10.1186/1471-2105-12-44"
 )
 _MLMK_TLM = (
     "Mei S (2012) Multi-label multi-kernel transfer learning for human protein subcellular "
-    "localization. PLoS ONE 7(6): e37716."
+    "localization. PLoS ONE 7(6): e37716. doi:10.1371/journal.pone.0037716"
 )
 _METHODS = {
     "default": "which builds on GO-TLM (Mei et al. 2011) and MLMK-TLM (Mei 2012)",

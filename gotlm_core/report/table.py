@@ -22,8 +22,8 @@ def with_calls(scores: pd.DataFrame, model: Model, threshold: float | None = Non
     """Add `locations`, `uncertain` and `threshold` to scored rows. Quick enough for a slider."""
     check_threshold(threshold)
     threshold = model.threshold if threshold is None else float(threshold)
-    probabilities = probabilities_of(scores, model)
-    calls = call_locations(probabilities, model.cuts(threshold))
+    probabilities, cuts = probabilities_of(scores, model), model.cuts(threshold)
+    calls = call_locations(probabilities, cuts)
     names, joined = np.array(model.locations, object), np.full(len(calls), "", object)
     ranked = np.argsort(np.where(calls, -probabilities, 1), axis=1, kind="stable")
     sizes = calls.sum(axis=1)
@@ -33,9 +33,7 @@ def with_calls(scores: pd.DataFrame, model: Model, threshold: float | None = Non
     table = scores.drop(columns=["locations", "uncertain", "threshold"], errors="ignore")
     after = table.columns.get_loc("status") + 1
     table.insert(after, "locations", joined)
-    table.insert(
-        after + 1, "uncertain", (sizes > 0) & ~(probabilities >= model.cuts(threshold)).any(1)
-    )
+    table.insert(after + 1, "uncertain", (sizes > 0) & ~(probabilities >= cuts).any(axis=1))
     table.insert(table.columns.get_loc("homolog_terms"), "threshold", threshold)
     return table
 

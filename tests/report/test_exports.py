@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,9 +11,10 @@ from openpyxl import load_workbook
 from gotlm_core import __version__
 from gotlm_core.errors import InputError
 from gotlm_core.inputs.records import Record
+from gotlm_core.learning.methods import Settings
 from gotlm_core.options import Options
 from gotlm_core.pipeline import open_predictor
-from gotlm_core.report import exports, workbook
+from gotlm_core.report import details, exports, workbook
 from gotlm_core.report.explanation import Explanation
 from gotlm_core.report.exports import Conditions, Scored, export_bytes
 from gotlm_core.report.overview import Overview, overview_svg
@@ -56,6 +58,21 @@ def test_the_workbook_has_the_evidence_of_the_evidence_page(scored, conditions):
     assert set(terms["go_id"]) == set(why.terms()["go_id"])
     searched_again = sheets(Scored(scored.records, scored.scores), conditions)
     assert searched_again["Homologs"].equals(book["Homologs"])
+
+
+def test_a_papers_model_lists_only_the_terms_that_its_kernels_see(conditions, tmp_path):
+    old = tiny.protein("P00001", tiny.founder("Nucleus"), tiny.NUCLEUS)
+    new = tiny.protein("P00001", old.sequence, tiny.CYTOSOL, source=tiny.NEW_SOURCE)
+    reference = tiny.open_tiny(tmp_path, [old, new])
+    homolog = np.array([(0, 90, 100, 0, 1)], details.HOMOLOG_TYPE).tobytes()
+    kept = pd.DataFrame({"homologs": [homolog], "supplied": "[]"})
+
+    def listed(method):
+        model = replace(conditions.model, settings=Settings(method))
+        return {row[1] for row in details.term_rows(["query"], kept, model, reference, 10)}
+
+    assert listed("default") == {tiny.NUCLEUS, tiny.CYTOSOL}
+    assert listed("mlmk-tlm") == {tiny.NUCLEUS}
 
 
 def test_a_users_text_stays_text_in_the_workbook(scored, conditions):
