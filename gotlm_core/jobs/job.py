@@ -23,6 +23,7 @@ from gotlm_core.progress import Progress
 VERSION = 1
 STARTUP_SECONDS = 60
 """A worker that has not reported by then never will."""
+_FIELDS = ("version", "kind", "parameters", "run", "started", "cancelled")
 _NO_JOB = "There is no such job. It was deleted, or its link is incomplete."
 
 Work = Callable[["Job", Progress], None]
@@ -105,9 +106,6 @@ class Job:
         fresh = {"run": run, "started": time.time(), "cancelled": False}
         write_json(self.folder / "job.json", record | fresh)
         spawn_worker(self.folder, run)
-
-
-_FIELDS = ("version", "kind", "parameters", "run", "started", "cancelled")
 
 
 def _jobs_folder() -> Path:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from gotlm_core.features.term_sources import check_match, term_source
+from gotlm_core.features.term_sources import check_match
 from gotlm_core.files import sha256_of
-from gotlm_core.inputs.annotations import read_annotations
 from gotlm_core.inputs.limits import MAX_UNPACKED_UPLOAD_BYTES
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.sequences import read_sequences
 from gotlm_core.installed import default_model_path
 from gotlm_core.jobs.job import Job, start_job
+from gotlm_core.jobs.terms import job_terms, pack_terms
 from gotlm_core.learning.model import Model
 from gotlm_core.learning.model_file import model_bytes
 from gotlm_core.options import Options
@@ -37,8 +37,7 @@ def start_proteome(
     email: str | None = None,
 ) -> Job:
     """The job keeps a copy of its model, since the default one may be replaced meanwhile."""
-    files = {f"annotations-{number}": content for number, content in enumerate(annotations)}
-    terms = {"annotations": list(files), "ebi": ebi, "email": email}
+    terms, files = pack_terms(annotations, ebi, email)
     parameters = {"options": asdict(options), "translate": translate, **terms}
     copy = default_model_path().read_bytes() if model is None else model_bytes(model)
     return start_job(predict_proteome, parameters, files | {INPUT: source, MODEL: copy})
@@ -64,14 +63,7 @@ def _predict(job: Job, results: Path, progress: Progress) -> None:
             source, translate=translate, max_records=MAX_PROTEINS, max_bytes=limit
         )
 
-    terms = term_source(
-        [
-            read_annotations((job.folder / n).read_bytes(), max_bytes=limit)
-            for n in given["annotations"]
-        ],
-        ebi=given["ebi"],
-        email=given["email"],
-    )
+    terms = job_terms(job)
     if given["annotations"]:
         check_match(terms, list(read()))
     progress("Loading the model", 0, 0)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gotlm_core.errors import StoredDataError
+from gotlm_core.installed import is_shared
 
 SHARED_DAYS, SHARED_GIGABYTES = 30, 20
 
@@ -15,7 +16,7 @@ def _limit(variable: str, on_shared_server: int) -> int:
     """0 is no limit, as on a user's own machine."""
     if (setting := os.environ.get(variable, "")).isdecimal():
         return int(setting)
-    return on_shared_server if os.environ.get("GOTLM_SHARED") else 0
+    return on_shared_server if is_shared() else 0
 
 
 def keep_days() -> int:
