@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.shared import session
-from pages.shared.examples import example_buttons
+from pages.shared.examples import prediction_examples
 from pages.shared.frame import heading
 
 heading("Why this call?", "The homologs, GO terms and sequence features behind one protein's call.")
@@ -14,4 +14,4 @@ if results := session.results():
     protein_evidence(results, protein_picker(results))
 else:
     st.info("There is nothing to explain yet. Predict your own proteins, or start from an example.")
-    example_buttons()
+    prediction_examples()

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pages.shared import hit_form, session
+from pages.shared.examples import chosen_example, example_started, start_example
 from pages.shared.frame import heading
-from pages.shared.input_form import option_inputs
-from pages.shared.job_examples import chosen_example, example_started, start_example
+from pages.shared.input_form import options_and_button
 
 heading(
     "Where do my hits live?",
@@ -20,10 +20,7 @@ with st.container(border=True):
             "minutes for thousands. Without it, the background is the annotated human proteome."
         )
         background = hit_form.list_input("background", "Background identifiers")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        options = option_inputs()
-        st.space("stretch")
-        clicked = st.button("Locate hits", type="primary", width=180)
+    options, clicked = options_and_button("Locate hits")
 if example := chosen_example("hits"):
     listed = "\n".join(example["identifiers"].split())
     start_example("hits", {"hits pasted": listed, "background pasted": ""})

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pages.shared import running, session
-from pages.shared.examples import example_buttons
+from pages.shared.examples import prediction_examples
 from pages.shared.frame import heading
-from pages.shared.input_form import option_inputs, sequence_input
+from pages.shared.input_form import options_and_button, sequence_input
 from pages.shared.terms_form import NO_TERMS, term_inputs
 from pages.shared.text import counted, say
 
@@ -65,11 +65,8 @@ heading(
 with st.container(border=True):
     source = sequence_input()
     terms = term_inputs("predict") if own and own.model.uses_supplied_terms else NO_TERMS
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        options = option_inputs()
-        st.space("stretch")
-        clicked = st.button("Predict", type="primary", width=180)
-example_buttons()
+    options, clicked = options_and_button("Predict")
+prediction_examples()
 with st.container():  # always there, so that the results below keep their place and their state
     if clicked and source.strip():
         running.predict(source, options, terms)

@@ -6,7 +6,7 @@ from pages.shared.frame import heading
 heading(
     "How sure must a call be?",
     "A lower threshold finds more of a protein's locations, and makes more wrong calls. "
-    "Moving it predicts nothing again.",
+    "Your calls follow the slider at once.",
 )
 results = session.results()
 model = results.model if results else session.predictor().model

@@ -5,9 +5,9 @@ import streamlit as st
 from gotlm_core.inputs.limits import MAX_UNPACKED_UPLOAD_BYTES
 from gotlm_core.options import Options
 from pages.shared import session, warmup
+from pages.shared.examples import chosen_example, example_started, start_example
 from pages.shared.frame import heading
-from pages.shared.input_form import option_inputs
-from pages.shared.job_examples import chosen_example, example_started, start_example, uploader_key
+from pages.shared.input_form import options_and_button
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain_errors, say
 
@@ -48,13 +48,12 @@ with st.container(border=True):
         "together. `F508del`, `K10_A11insGG`, `delins` and `dup` work too.",
         **session.kept("variants edits", ""),
     )
-    upload = right.file_uploader("Or sequences in a file", key=uploader_key("variants", "isoforms"))
+    upload = right.file_uploader(
+        "Or sequences in a file", key=session.uploader_key("variants", "isoforms")
+    )
     if upload:
         right.caption("The file is used, and not the pasted sequences.")
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        options = option_inputs()
-        st.space("stretch")
-        clicked = st.button("Compare", type="primary", width=180)
+    options, clicked = options_and_button("Compare")
 if example := chosen_example("variants"):
     lines = "\n".join(example["edits"])
     start_example("variants", {"variants pasted": example["proteins"], "variants edits": lines})

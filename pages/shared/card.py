@@ -8,6 +8,7 @@ from gotlm_core.report.cell import cell_svg, drawn_locations
 from gotlm_core.report.figures_protein import probability_bars
 from gotlm_core.report.rows import OK, PREFIX
 from pages.shared import session, validation
+from pages.shared.downloads import lazy_download
 from pages.shared.frame import chart
 from pages.shared.text import chips, say
 
@@ -76,16 +77,7 @@ def _cell(results: session.Results, row: pd.Series) -> None:
         listed = ", ".join(f"{name} {value:.2f}" for name, value in rest.items())
         say(f"With no part of their own in the cell drawing: {listed}.", "small")
     with st.container(horizontal_alignment="right"):
-        st.download_button(
-            "SVG",
-            svg,
-            "cell.svg",
-            "image/svg+xml",
-            icon=":material/download:",
-            on_click="ignore",
-            type="tertiary",
-            help="Save this drawing.",
-        )
+        lazy_download("SVG", lambda: svg, "cell.svg", type="tertiary", help="Save this drawing.")
 
 
 def protein_card(results: session.Results, number: int) -> None:

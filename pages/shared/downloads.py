@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -12,22 +14,27 @@ from gotlm_core.report.overview import Overview, overview_svg
 from gotlm_core.report.table import with_calls
 from pages.shared import session
 
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".fasta": "text/plain",
+    ".gotlm": "application/octet-stream",
+    ".svg": "image/svg+xml",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+"""Not from `mimetypes`, whose answers depend on the machine."""
 
 
-def lazy_download(
-    label: str, make: Callable[[], str | bytes], name: str, mime: str, *, wide: bool = False
-) -> None:
-    """`make` runs in another thread, which has no session."""
+def lazy_download(label: str, make: Callable[[], str | bytes], name: str, **style: Any) -> None:
+    """`make` runs in another thread, which has no session. `style` goes to Streamlit's button."""
     st.download_button(
         label,
         make,
         name,
-        mime,
+        _MEDIA_TYPES[PurePath(name).suffix],
         key=f"download {name}",
         icon=":material/download:",
         on_click="ignore",
-        width="stretch" if wide else "content",
+        **style,
     )
 
 
@@ -56,18 +63,18 @@ def downloads(
         return overview_svg(Overview().add(with_calls(subset().scores, model, conditions.cut)))
 
     if csv:
-        lazy_download("Download CSV", table("csv"), f"{name}.csv", "text/csv")
+        lazy_download("Download CSV", table("csv"), f"{name}.csv")
     with st.popover("More exports", icon=":material/file_export:"):
-        offer = partial(lazy_download, wide=True)
+        offer = partial(lazy_download, width="stretch")
         if count <= workbook.MAX_ROWS:
-            offer("Excel workbook", table("xlsx"), f"{name}.xlsx", _EXCEL)
+            offer("Excel workbook", table("xlsx"), f"{name}.xlsx")
             is_slow = count > (200 if results.details is None else 2000)
             wait = " At this size it can take a minute or more." * is_slow
             st.caption(f"Predictions, homologs, GO terms and settings.{wait}")
         if model.deeploc_groups():
-            offer("CSV in DeepLoc 2's layout", table("deeploc"), f"{name}_deeploc.csv", "text/csv")
-        offer("Sequences (FASTA)", table("fasta"), f"{name}.fasta", "text/plain")
-        offer("Overview figure (SVG)", figure, f"{name}_overview.svg", "image/svg+xml")
+            offer("CSV in DeepLoc 2's layout", table("deeploc"), f"{name}_deeploc.csv")
+        offer("Sequences (FASTA)", table("fasta"), f"{name}.fasta")
+        offer("Overview figure (SVG)", figure, f"{name}_overview.svg")
         st.caption("For your methods section:")
         text = exports.methods_text(conditions, set(results.scores["basis"].unique()))
         st.code(text, language=None, wrap_lines=True, width=520)

@@ -17,7 +17,7 @@ UNIPROT, AMIGO = "https://www.uniprot.org/uniprotkb/", "https://amigo.geneontolo
 _LAST_PART = r"([^/]+)$"
 _GO_LINK = column.LinkColumn("GO term", display_text=_LAST_PART)
 _SHARE = column.NumberColumn(
-    "Share", format="percent", help="Of all that training proteins of this location add."
+    "Share", format="%.1f%%", help="Of all that training proteins of this location add."
 )
 _EFFECT = column.NumberColumn(
     "Pull", format="%+.2f", help="On the log-odds, before others pull the opposite way."
@@ -30,7 +30,7 @@ _HOMOLOG_COLUMNS = {
     "coverage": column.NumberColumn("Coverage", format="%.0f%%"),
     "evalue": column.NumberColumn("E-value", format="%.1e"),
     "weight": column.ProgressColumn("Weight", format="%.2f", max_value=1, color="primary"),
-    "verdict": "Against the call",
+    "verdict": "Agreement",
     "locations": column.TextColumn("Annotated locations", width=330),
     "experimental": "Shown by experiment",
     "organism": "Organism",
@@ -76,7 +76,10 @@ def _influences(explanation: Explanation, location: str) -> None:
         if proteins.empty:
             st.caption("No training protein speaks for this location.")
         else:
-            _table(proteins, {"id": "Protein", "locations": "Locations", "effect": _SHARE})
+            _table(
+                proteins.assign(effect=100 * proteins["effect"]),
+                {"id": "Protein", "locations": "Locations", "effect": _SHARE},
+            )
 
 
 def _score(results: session.Results, explanation: Explanation, row: pd.Series) -> None:

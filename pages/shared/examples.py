@@ -12,8 +12,34 @@ from pages.shared import running, session
 EXAMPLES = tomllib.loads((ASSETS / "examples.toml").read_text("utf-8"))
 
 
-def _run(example: dict[str, Any]) -> None:
-    reference = session.predictor().reference
+def chosen_example(page: str) -> dict[str, Any] | None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Try an example:", width="content")
+        clicked = [e for name, e in EXAMPLES[page].items() if st.button(name, help=e["about"])]
+    return clicked[0] if clicked else None
+
+
+def _fill_form(page: str, fields: dict[str, Any]) -> None:
+    """The form shows what is run, so that its button gives the same again."""
+    st.session_state.update(fields)
+    session.clear_uploads(page)
+    st.rerun()
+
+
+def start_example(page: str, fields: dict[str, str]) -> None:
+    """Run the page again with these fields, as if its button had been clicked."""
+    _fill_form(page, fields | {f"{page} example": True, "organism": "animal"})
+
+
+def example_started(page: str) -> bool:
+    return st.session_state.pop(f"{page} example", False)
+
+
+def prediction_examples() -> None:
+    """They predict on the spot, since Evidence and Threshold offer them too and have no form."""
+    if (example := chosen_example("predict")) is None:
+        return
+    reference, before = session.predictor().reference, session.results()
     text = "".join(
         f">{accession} {name}\n{reference.sequence(entry)}\n"
         for accession, name in example["proteins"].items()
@@ -22,18 +48,7 @@ def _run(example: dict[str, Any]) -> None:
     if not text:
         st.warning("The reference in use has none of this example's proteins.")
         return
-    state, before = st.session_state, session.results()
-    running.predict(text.encode(), Options(example["organism"], example["novel"]))
+    chosen = {name: example[name] for name in ("organism", "novel")}
+    running.predict(text.encode(), Options(**chosen))
     if session.results() is not before:
-        # The form shows what was run, so that Predict gives the same again.
-        state.update(pasted=text, organism=example["organism"], novel=example["novel"], ceiling=100)
-        state["uploader"] = state.get("uploader", 0) + 1
-        st.rerun()
-
-
-def example_buttons() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Try an example:", width="content")
-        clicked = [each for name, each in EXAMPLES.items() if st.button(name, help=each["about"])]
-    if clicked:
-        _run(clicked[0])
+        _fill_form("predict", chosen | {"pasted": text, "ceiling": 100})

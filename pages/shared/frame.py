@@ -51,6 +51,12 @@ def heading(title: str, lead: str) -> None:
     st.markdown(lead)
 
 
+def metrics(*cards: tuple[str, str, str | None]) -> None:
+    """A row of cards, each with a name, a value and its help."""
+    for place, (name, value, about) in zip(st.columns(len(cards), border=True), cards, strict=True):
+        place.metric(name, value, help=about)
+
+
 def chart(figure: Any, key: str) -> None:
     config = {
         "displaylogo": False,

@@ -10,7 +10,6 @@ import streamlit as st
 from gotlm_core.inputs.limits import MAX_UNPACKED_UPLOAD_BYTES
 from gotlm_core.options import Options
 from pages.shared import session, warmup
-from pages.shared.job_examples import uploader_key
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain_errors, say
 
@@ -39,7 +38,7 @@ def list_input(name: str, label: str) -> Given:
     pasted = left.text_area(
         label, height=140, placeholder=hint, **session.kept(f"{name} pasted", "")
     )
-    upload = right.file_uploader("Or a file", key=uploader_key("hits", name))
+    upload = right.file_uploader("Or a file", key=session.uploader_key("hits", name))
     right.caption(
         "The file is used, and not the pasted text."
         if upload

@@ -16,7 +16,6 @@ from pages.shared.frame import chart
 from pages.shared.progress import progress_bar
 from pages.shared.text import counted, plain_errors, say
 
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ROW_COLUMNS: dict = {
     "given": column.TextColumn("You gave", width=190),
     "match": "Match",
@@ -92,8 +91,12 @@ def _overview(hits: Hits, threshold: float) -> None:
         st.caption(f"At threshold {threshold:.2f}. A protein counts in each of its locations.")
     tests, words = hits.enrichment(threshold)
     with right:
-        against = "the human proteome" if hits.background is None else "your background"
-        st.subheader(f"Enrichment against {against}", anchor=False)
+        if hits.background is None:
+            st.subheader(
+                "Enrichment of annotated locations, against the human proteome", anchor=False
+            )
+        else:
+            st.subheader("Enrichment of predicted locations, against your background", anchor=False)
         if tests is None:
             say(words, "warning")
             return
@@ -102,7 +105,7 @@ def _overview(hits: Hits, threshold: float) -> None:
         say("No location differs significantly at 5% FDR. " * int(is_flat) + words, "note")
         with st.expander("Fisher's exact tests, two-sided, with Benjamini-Hochberg FDR"):
             st.dataframe(tests[list(_TEST_COLUMNS)], column_config=_TEST_COLUMNS, hide_index=True)
-            lazy_download("Download the tests", lambda: csv_text(tests), "tests.csv", "text/csv")
+            lazy_download("Download the tests", lambda: csv_text(tests), "tests.csv")
 
 
 def hit_results(hits: Hits) -> None:
@@ -115,12 +118,8 @@ def hit_results(hits: Hits) -> None:
         say(warning, "warning")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(f"{located:,} of {counted(len(results), 'row')} located", anchor=False)
-        lazy_download(
-            "Your rows as CSV", lambda: csv_text(hits.table(threshold)), "hits.csv", "text/csv"
-        )
-        lazy_download(
-            "Your rows as Excel", lambda: hits_workbook(hits, threshold), "hits.xlsx", _EXCEL
-        )
+        lazy_download("Your rows as CSV", lambda: csv_text(hits.table(threshold)), "hits.csv")
+        lazy_download("Your rows as Excel", lambda: hits_workbook(hits, threshold), "hits.xlsx")
         if has_calls:
             downloads(_as_results(hits), name="hit_proteins", csv=False)
     if (results["match"] != FOUND).any():

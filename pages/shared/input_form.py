@@ -1,9 +1,11 @@
 """The sequences and the options."""
 
+from typing import Any
+
 import streamlit as st
 
 from gotlm_core.options import ORGANISMS, Options
-from pages.shared.session import kept
+from pages.shared.session import kept, uploader_key
 
 _ORGANISM_NAMES = {"other": "Other or unknown"}
 
@@ -17,7 +19,7 @@ def sequence_input() -> bytes:
         placeholder=">my_protein\nMKWVTFISLLFLFSSAYSRGVFRRDAHKSEVAHRFKDLGEENFKALVLIAFAQYLQQ…",
         **kept("pasted", ""),
     )
-    upload = right.file_uploader("Or a file", key=f"upload {st.session_state.get('uploader', 0)}")
+    upload = right.file_uploader("Or a file", key=uploader_key("predict", "sequences"))
     if upload is None:
         right.caption("FASTA, GenPept, UniProt text, or a table with a sequence column.")
         return pasted.encode(errors="replace")
@@ -40,12 +42,19 @@ def option_inputs() -> Options:
         **kept("novel", False),
     )
     with st.popover("Advanced"):
-        ceiling = st.slider(
-            "Hide homologs above this identity",
-            20,
-            100,
-            format="%d%%",
-            help="The identity ceiling. Below 100%, it also hides the protein's own entry.",
-            **kept("ceiling", 100),
-        )
+        about = "The identity ceiling. Below 100%, it also hides the protein's own entry."
+        ceiling = ceiling_slider(about, **kept("ceiling", 100))
     return Options(organism, novel, ceiling if ceiling < 100 else None)
+
+
+def ceiling_slider(about: str, **more: Any) -> int:
+    label = "Hide homologs above this identity"
+    return st.slider(label, 20, 100, format="%d%%", help=about, **more)
+
+
+def options_and_button(label: str) -> tuple[Options, bool]:
+    """A form's last row: the options, and whether its button was clicked."""
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        options = option_inputs()
+        st.space("stretch")
+        return options, st.button(label, type="primary", width=180)

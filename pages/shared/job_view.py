@@ -7,6 +7,7 @@ from gotlm_core.jobs import Job, State, find_job
 from gotlm_core.jobs.job import Work
 from gotlm_core.jobs.retention import keep_days
 from pages.shared import session
+from pages.shared.progress import describe_progress
 from pages.shared.text import counted, duration, plain_errors, say
 
 _STOPPED = {
@@ -58,15 +59,13 @@ def _progress(job: Job) -> None:
         status = job.status()
         if not status.is_active:
             st.rerun()
+        share, words = describe_progress(status.stage, status.done, status.total)
         if status.state == State.QUEUED:
             words = "Waiting to start. If other jobs are running, this one follows them."
-        else:
-            words = status.stage
-            words += f": {status.done:,} of {status.total:,}" if 1 < status.total < 10**6 else "…"
-            if status.seconds_left is not None:
-                words += f" · {duration(status.seconds_left)} left in this step"
+        elif status.seconds_left is not None:
+            words += f" · {duration(status.seconds_left)} left in this step"
         say(words)
-        st.progress(min(status.done / status.total, 1.0) if status.total else 0.0)
+        st.progress(share)
         if st.button("Cancel", icon=":material/stop_circle:"):
             job.cancel()
             st.rerun()

@@ -9,7 +9,7 @@ from gotlm_core.learning.model import Model
 from gotlm_core.reference.manifest import Manifest
 from gotlm_core.report import figures_model as figures
 from pages.shared import validation
-from pages.shared.frame import chart
+from pages.shared.frame import chart, metrics
 from pages.shared.text import counted, say
 
 _MEASURES = {
@@ -37,13 +37,13 @@ def summary(model: Model) -> None:
         "note",
     )
     own = validation.comparison(model).loc[THIS_MODEL]
-    *places, last = st.columns(len(_MEASURES) + 1, border=True)
-    for place, (key, (name, form, meaning)) in zip(places, _MEASURES.items(), strict=True):
-        place.metric(name, format(own[key], form), help=meaning)
-    last.metric(
-        "Calibration error",
-        f"{model.validation.calibration_error():.3f}",
-        help="The mean gap between a probability and how often it comes true.",
+    metrics(
+        *((name, format(own[key], form), about) for key, (name, form, about) in _MEASURES.items()),
+        (
+            "Calibration error",
+            f"{model.validation.calibration_error():.3f}",
+            "The mean gap between a probability and how often it comes true.",
+        ),
     )
 
 
@@ -117,14 +117,10 @@ def locations(model: Model) -> None:
 
 def reference(manifest: Manifest) -> None:
     st.header("The reference", anchor=False)
-    facts = {
-        "Date": manifest.date,
-        "Proteins": f"{manifest.proteins:,}",
-        "Distinct sequences": f"{manifest.entries:,}",
-        "GO annotations": f"{manifest.annotations:,}",
-    }
-    for place, (name, value) in zip(
-        st.columns(len(facts), border=True), facts.items(), strict=True
-    ):
-        place.metric(name, value)
+    metrics(
+        ("Date", manifest.date, None),
+        ("Proteins", f"{manifest.proteins:,}", None),
+        ("Distinct sequences", f"{manifest.entries:,}", None),
+        ("GO annotations", f"{manifest.annotations:,}", None),
+    )
     say(f"{manifest.title}. Sources: {'; '.join(manifest.sources)}.", "small")

@@ -10,6 +10,12 @@ import streamlit as st
 from gotlm_core.progress import Progress
 
 
+def describe_progress(stage: str, done: int, total: int) -> tuple[float, str]:
+    """The share done, and words. A total in the millions counts bytes, which would say little."""
+    count = f": {done:,} of {total:,}" if 1 < total < 10**6 else "…"
+    return min(done / total, 1.0) if total else 0.0, stage + count
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Appears with the first report, and goes when the block ends."""
@@ -19,8 +25,7 @@ def progress_bar() -> Iterator[Progress]:
         nonlocal drawn
         if get_ident() == page_thread and time.monotonic() - drawn > 0.15:
             drawn = time.monotonic()
-            count = f": {done:,} of {total:,}" if 0 < total < 10**6 else "…"
-            place.progress(min(done / total, 1.0) if total else 0.0, stage + count)
+            place.progress(*describe_progress(stage, done, total))
 
     try:
         yield report

@@ -1,28 +1,27 @@
 """The Proteome page: its form, and a finished job's overview and table."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from gotlm_core.inputs.limits import MAX_UPLOAD_BYTES
-from gotlm_core.inputs.sequences import DNA_PROBLEM
 from gotlm_core.jobs import Job, proteome
 from gotlm_core.learning.model import Model
 from gotlm_core.report.details import stored_terms
 from gotlm_core.report.overview import GRADE_NAMES, Overview, overview_svg
 from gotlm_core.report.stored import load_scored
-from gotlm_core.report.table import calls_of, probabilities_of
+from gotlm_core.report.table import calls_of
 from pages.shared import job_view, running, session
 from pages.shared.card import protein_card
 from pages.shared.downloads import downloads
+from pages.shared.frame import metrics
 from pages.shared.input_form import option_inputs
 from pages.shared.picker import matching_rows
 from pages.shared.results_table import results_table
 from pages.shared.terms_form import NO_TERMS, term_inputs
 from pages.shared.text import counted, plain_errors, say
-
-_FLAGS = ("Without fragments", "Only fragments", "Without uncertain calls", "In several locations")
 
 
 def proteome_form(model: Model) -> None:
@@ -59,28 +58,38 @@ def _results(job: Job) -> session.Results:
     """They become the session's, for the Evidence and Threshold pages."""
     results = session.results()
     if results is None or results.job != job.token:
-        results = replace(_stored(job.token, job), _explanations={})
+        results = replace(_stored(job.token, job))  # a copy, with this user's own choices
         session.keep_results(results)
     return results
 
 
-def _summary(results: session.Results) -> tuple[Overview, np.ndarray, int]:
-    """The counts, each protein's calls and how many are DNA, made once for each threshold."""
+class _Summary(NamedTuple):
+    overview: Overview
+    calls: np.ndarray
+    flags: dict[str, np.ndarray]
+    """For each choice of the Flags filter, the rows that it keeps."""
+
+
+def _summary(results: session.Results) -> _Summary:
+    """Made once for each threshold."""
     threshold = session.threshold(results.model)
-    return session.remembered(
-        "proteome summary",
-        f"{results.key} {threshold}",
-        lambda: (
-            Overview().add(results.table()),
-            calls_of(results.scores, results.model, threshold),
-            int(results.scores["status"].str.startswith(DNA_PROBLEM).sum()),
-        ),
-    )
+
+    def summarize() -> _Summary:
+        table, calls = results.table(), calls_of(results.scores, results.model, threshold)
+        flags = {
+            "Without fragments": ~table["fragment"].to_numpy(),
+            "Only fragments": table["fragment"].to_numpy(),
+            "Without uncertain calls": calls.any(axis=1) & ~table["uncertain"].to_numpy(),
+            "In several locations": calls.sum(axis=1) > 1,
+        }
+        return _Summary(Overview().add(table), calls, flags)
+
+    return session.remembered("proteome summary", f"{results.key} {threshold}", summarize)
 
 
 def _overview(results: session.Results) -> None:
-    overview, _, dna = _summary(results)
-    if dna:
+    overview = _summary(results).overview
+    if dna := results.dna_count:
         say(f"DNA or RNA: {counted(dna, 'record')}. Start anew with Translate DNA on.", "warning")
     facts = {
         "In several locations": (overview.shared.total(), "They count in each compartment."),
@@ -88,10 +97,7 @@ def _overview(results: session.Results) -> None:
         "Fragments": (overview.fragments, "An end seems lost, and perhaps a targeting signal."),
         "Not predicted": (overview.total - overview.predicted, "Each one's row says why."),
     }
-    for place, (name, (count, about)) in zip(
-        st.columns(4, border=True), facts.items(), strict=True
-    ):
-        place.metric(name, f"{count:,}", help=about)
+    metrics(*((name, f"{count:,}", about) for name, (count, about) in facts.items()))
     # st.html would strip the SVG.
     svg = overview_svg(overview)
     st.markdown(f'<div class="gotlm-overview">{svg}</div>', unsafe_allow_html=True)
@@ -105,7 +111,7 @@ def _overview(results: session.Results) -> None:
 
 
 def _filtered_rows(results: session.Results) -> np.ndarray:
-    model, scores, calls = results.model, results.scores, _summary(results)[1]
+    model, scores, summary = results.model, results.scores, _summary(results)
     search, place, closeness, flag = st.columns(4)
 
     def kept(name: str, default: object) -> dict:
@@ -120,17 +126,14 @@ def _filtered_rows(results: session.Results) -> np.ndarray:
         placeholder="Any",
         **kept("grades", []),
     )
-    flags = flag.multiselect("Flags", _FLAGS, placeholder="Any", **kept("flags", []))
+    flags = flag.multiselect("Flags", list(summary.flags), placeholder="Any", **kept("flags", []))
     wanted = np.ones(len(scores), bool)
     if names:
-        wanted &= calls[:, [model.locations.index(name) for name in names]].any(axis=1)
+        wanted &= summary.calls[:, [model.locations.index(name) for name in names]].any(axis=1)
     if grades:
         wanted &= scores["reliability"].isin(grades).to_numpy()
-    if flags:
-        fragment = scores["fragment"].to_numpy()
-        is_sure = probabilities_of(scores, model) >= model.cuts(session.threshold(model))
-        masks = (~fragment, fragment, is_sure.any(axis=1), calls.sum(axis=1) > 1)
-        wanted &= np.all([masks[_FLAGS.index(name)] for name in flags], axis=0)
+    for name in flags:
+        wanted &= summary.flags[name]
     rows = matching_rows(results, words)
     return rows[wanted[rows]]
 
@@ -162,7 +165,7 @@ def proteome_job(job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with plain_errors():
             results = _results(job)
-            overview = _summary(results)[0]
+            overview = _summary(results).overview
             total = counted(overview.total, "protein")
             st.header(f"{overview.predicted:,} of {total} predicted", anchor=False)
         job_view.leave_buttons(job, "Another proteome")

@@ -1,4 +1,4 @@
-"""The results as a table with a heat map, and as a CSV."""
+"""The results as a table with a heat map."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gotlm_core.report.rows import PREFIX
-from gotlm_core.report.table import csv_text, probabilities_of, with_calls
+from gotlm_core.report.table import probabilities_of
 from pages.shared import session
 from pages.shared.picker import matching_rows
 
@@ -105,17 +105,4 @@ def results_table(results: session.Results, rows: np.ndarray | None = None) -> N
         key=key,
         on_select=choose,
         selection_mode="single-cell",
-    )
-
-
-def download_button(results: session.Results) -> None:
-    """The CSV is built on the click, at the threshold in force now."""
-    threshold = session.threshold(results.model)
-    st.download_button(
-        "Download CSV",
-        lambda: csv_text(with_calls(results.scores, results.model, threshold)),
-        "gotlm.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
     )

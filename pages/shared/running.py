@@ -71,14 +71,11 @@ def predict(
 
 
 def offer_translation(results: session.Results) -> None:
-    from gotlm_core.inputs.sequences import DNA_PROBLEM
-
-    count = int(results.scores["status"].str.startswith(DNA_PROBLEM).sum())
-    source, options, terms, translated = st.session_state.get(
-        "last_input", (None, None, None, True)
-    )
-    if count and not translated:
-        say(f"DNA or RNA, not protein: {counted(count, 'record')}.", "warning")
+    if not results.dna_count or "last_input" not in st.session_state:
+        return
+    source, options, terms, translated = st.session_state["last_input"]
+    if not translated:
+        say(f"DNA or RNA, not protein: {counted(results.dna_count, 'record')}.", "warning")
         if st.button("Translate DNA and predict", help="Uses each longest open reading frame."):
             predict(source, options, terms, translate=True)
             st.rerun()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
@@ -49,7 +49,6 @@ class Results:
     """The token of the job that they come from."""
     is_chosen: bool = False
     """Whether the user has clicked a row."""
-    _explanations: dict[int, Explanation] = field(default_factory=dict)
 
     @property
     def model(self) -> Model:
@@ -66,16 +65,22 @@ class Results:
 
         return with_calls(self.scores.iloc[rows], self.model, threshold(self.model))
 
-    def explanation(self, row: int) -> Explanation:
+    @cached_property
+    def dna_count(self) -> int:
+        from gotlm_core.inputs.sequences import DNA_PROBLEM
+
+        return int(self.scores["status"].str.startswith(DNA_PROBLEM).sum())
+
+    @cached_property
+    def explanation(self) -> Callable[[int], Explanation]:
+        """Of a row. The latest are kept, since each is a search."""
         from gotlm_core.report.explanation import Explanation
 
-        if row not in self._explanations:
-            if len(self._explanations) >= EXPLANATIONS_KEPT:
-                del self._explanations[next(iter(self._explanations))]
-            self._explanations[row] = Explanation(
-                self.predictor, self.records[row], self.options, self.annotations
-            )
-        return self._explanations[row]
+        @lru_cache(EXPLANATIONS_KEPT)
+        def explain(row: int) -> Explanation:
+            return Explanation(self.predictor, self.records[row], self.options, self.annotations)
+
+        return explain
 
 
 def own_predictor() -> Predictor | None:
@@ -141,3 +146,12 @@ def kept(name: str, default: Any) -> dict[str, Any]:
     if key not in state or state[key] != value:
         state[key] = value
     return {"key": key, "on_change": lambda: state.update({name: state[key]})}
+
+
+def uploader_key(page: str, name: str) -> str:
+    return f"{name}_{st.session_state.get(f'{page} uploads', 0)}"
+
+
+def clear_uploads(page: str) -> None:
+    """Only a new key empties an uploader."""
+    st.session_state[f"{page} uploads"] = st.session_state.get(f"{page} uploads", 0) + 1

@@ -9,11 +9,12 @@ from gotlm_core.evaluation.validation import CURVES
 from gotlm_core.features.closeness import KNOWN
 from gotlm_core.learning.model import Model
 from gotlm_core.report.figures_model import threshold_curves
-from gotlm_core.report.table import calls_of
+from gotlm_core.report.table import calls_of, csv_text, with_calls
 from pages.shared import session, validation
-from pages.shared.examples import example_buttons
+from pages.shared.downloads import lazy_download
+from pages.shared.examples import prediction_examples
 from pages.shared.frame import chart
-from pages.shared.results_table import calls_in_words, download_button
+from pages.shared.results_table import calls_in_words
 from pages.shared.text import counted
 
 SHOWN = 200
@@ -59,9 +60,9 @@ def _curves(model: Model, threshold: float) -> str | None:
         threshold_curves(validation.curves(model, grade, size), threshold, model.threshold),
         "curves",
     )
+    size_note = f"These curves: {counted(len(proteins.ids), 'protein')}. " if grade or size else ""
     st.caption(
-        f"These curves: {counted(len(proteins.ids), 'protein')}. "
-        + (validation.KNOWN_CAVEAT if grade == KNOWN else validation.source_note(model))
+        size_note + (validation.KNOWN_CAVEAT if grade == KNOWN else validation.source_note(model))
     )
     return grade
 
@@ -85,7 +86,9 @@ def _own_calls(results: session.Results, threshold: float) -> None:
     st.dataframe(pd.DataFrame(shown), column_config=widths, hide_index=True)
     if len(changed) > SHOWN:
         st.caption(f"The first {SHOWN}, changed ones first. The CSV has them all.")
-    download_button(results)
+    lazy_download(
+        "Download CSV", lambda: csv_text(with_calls(results.scores, model, threshold)), "gotlm.csv"
+    )
 
 
 def _hit_table(model: Model, threshold: float, grade: str | None) -> None:
@@ -94,6 +97,7 @@ def _hit_table(model: Model, threshold: float, grade: str | None) -> None:
     rates = table.columns.drop("proteins")
     table[rates] *= 100
     columns = {name: column.NumberColumn(format="%.0f%%") for name in rates}
+    columns["proteins"] = column.NumberColumn(format="localized")
     st.dataframe(table, column_config=columns, placeholder="")
     st.caption(
         "The paper's table, for the validation proteins of the chosen grade. LHR n: n true "
@@ -124,6 +128,6 @@ def threshold_explorer(model: Model, results: session.Results | None) -> None:
             _own_calls(results, threshold)
         else:
             st.info("Once you have predicted proteins, the calls that change show here.")
-            example_buttons()
+            prediction_examples()
     _hit_table(model, threshold, grade)
     _cuts(model, threshold)

@@ -19,6 +19,9 @@ from gotlm_core.paths import ASSETS
 from gotlm_core.reference.locations import match_locations, standard_locations
 from gotlm_core.reference.store import Reference
 from pages.shared import job_view, session
+from pages.shared.downloads import lazy_download
+from pages.shared.frame import metrics
+from pages.shared.input_form import ceiling_slider
 from pages.shared.terms_form import NO_TERMS, term_inputs
 from pages.shared.text import duration, plain_errors, say
 
@@ -42,14 +45,9 @@ def _table_input() -> UploadedFile | None:
         "locations with `;`. Leave the sequence empty where the id is a UniProt accession that "
         "the reference holds."
     )
-    right.download_button(
-        "Download a template",
-        (ASSETS / "templates" / "labelled.csv").read_bytes(),
-        "labelled.csv",
-        "text/csv",
-        icon=":material/table:",
-        on_click="ignore",
-    )
+    with right:
+        template = ASSETS / "templates" / "labelled.csv"
+        lazy_download("Download a template", template.read_bytes, template.name)
     return upload
 
 
@@ -64,14 +62,9 @@ def _settings() -> Settings:
     )
     with st.expander("Advanced"):
         left, right = st.columns(2, gap="large")
-        ceiling = left.slider(
-            "Hide homologs above this identity",
-            20,
-            100,
-            100,
-            format="%d%%",
-            help="Lower it to train and judge as if the proteins had no close relatives.",
-        )
+        with left:
+            about = "Lower it to train and judge as if the proteins had no close relatives."
+            ceiling = ceiling_slider(about, value=100)
         if method == "default":
             reads = right.toggle("Use the language model", True, help="Without it: homologs alone.")
             return Settings(max_identity=ceiling, language_model=reads)
@@ -115,15 +108,13 @@ def _location_map(labelled: LabelledSet, reference: Reference) -> dict[str, str]
 
 
 def _facts(labelled: LabelledSet, review: Review) -> None:
-    facts = {
-        "Proteins": f"{len(labelled.records):,}",
-        "Locations": f"{len(labelled.locations):,}",
-        "Expected time": duration(review.seconds),
-        "Expected memory": f"about {review.gigabytes:.1f} GB",
-    }
-    for place, (name, value) in zip(st.columns(4, border=True), facts.items(), strict=True):
-        rough = "A rough figure, for a machine with nothing else to do."
-        place.metric(name, value, help=rough if name.startswith("Expected") else None)
+    rough = "A rough figure, for a machine with nothing else to do."
+    metrics(
+        ("Proteins", f"{len(labelled.records):,}", None),
+        ("Locations", f"{len(labelled.locations):,}", None),
+        ("Expected time", duration(review.seconds), rough),
+        ("Expected memory", f"about {review.gigabytes:.1f} GB", rough),
+    )
 
 
 def _classes(review: Review) -> None:

@@ -1,6 +1,7 @@
 """A model that was trained or uploaded: how it did, and how to take it into use."""
 
 import re
+from functools import partial
 
 import streamlit as st
 
@@ -12,6 +13,7 @@ from gotlm_core.pipeline import open_predictor
 from gotlm_core.report import figures_model, figures_training
 from gotlm_core.report.table import csv_text
 from pages.shared import job_view, model_views, session, validation
+from pages.shared.downloads import lazy_download
 from pages.shared.frame import chart
 from pages.shared.progress import progress_bar
 from pages.shared.text import plain_errors, say
@@ -84,15 +86,9 @@ def _matches(model: Model) -> None:
         listed = table.loc[rows, list(columns)]
         place.markdown(f"**{kind} matches: {len(listed):,}**")
         place.dataframe(listed, column_config=columns, hide_index=True, height=280)
-        place.download_button(
-            f"Download {kind.lower()} matches",
-            csv_text(listed) if len(listed) else "",
-            f"{kind.lower()}_matches.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=listed.empty,
-        )
+        with place:
+            label, name = f"Download {kind.lower()} matches", f"{kind.lower()}_matches.csv"
+            lazy_download(label, partial(csv_text, listed), name, disabled=listed.empty)
 
 
 def _report(model: Model) -> None:
@@ -119,13 +115,8 @@ def training_job(job: Job) -> None:
             model = session.remembered("trained model", job.token, lambda: load_model(path))
             _use_button(model)
         if model is not None:
-            st.download_button(
-                "Download the model",
-                path.read_bytes,
-                re.sub(r"[^\w-]+", "_", model.title) + ".gotlm",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            stem = re.sub(r"[^\w-]+", "_", model.title) or "model"
+            lazy_download("Download the model", path.read_bytes, f"{stem}.gotlm")
         job_view.leave_buttons(job, "Train or open another")
     if model is not None:
         _report(model)

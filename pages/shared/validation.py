@@ -19,8 +19,8 @@ KNOWN_CAVEAT = (
 def source_note(model: Model) -> str:
     return (
         f"Measured on the validation set, not on your queries: {len(model.validation.ids):,} "
-        "training proteins, each predicted with its own entry hidden, by a model that was not "
-        "trained on its family (grouped folds)."
+        "training proteins, each predicted with its own entry hidden as a homolog, by a model "
+        "trained without its family (or its fold, if the training table gave its own folds)."
     )
 
 

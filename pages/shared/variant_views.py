@@ -11,6 +11,7 @@ from gotlm_core.variants import Comparison, describe_motifs
 from pages.shared import session
 from pages.shared.downloads import lazy_download
 from pages.shared.frame import chart
+from pages.shared.results_table import calls_in_words
 from pages.shared.text import counted, say
 
 FEWEST_SHOWN, WORTH_SHOWING = 4, 0.1
@@ -34,10 +35,9 @@ _CHANGE_COLUMNS: dict = {
 def _summary(comparison: Comparison, table: pd.DataFrame) -> None:
     wild, *others = table["id"]
     name = " ".join(filter(None, [wild, table["description"][0][:30], "(wild type)"]))
-    calls = table["locations"].str.replace(";", ", ")
     shown = table.assign(
         id=[name, *others],
-        locations=calls.mask(table["uncertain"], calls + " (uncertain)"),
+        locations=calls_in_words(table),
         change=["", *(comparison.sentence(row, with_cause=False) for row in table.index[1:])],
     )
     st.dataframe(shown[list(_SUMMARY_COLUMNS)], column_config=_SUMMARY_COLUMNS, hide_index=True)
@@ -80,11 +80,9 @@ def variant_results(comparison: Comparison) -> None:
     table = comparison.table(threshold)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(f"{counted(len(table) - 1, 'variant')} compared", anchor=False)
-        lazy_download("Download CSV", lambda: csv_text(table), "variants.csv", "text/csv")
+        lazy_download("Download CSV", lambda: csv_text(table), "variants.csv")
         sequences = Scored(records, comparison.scores, None)
-        lazy_download(
-            "Sequences (FASTA)", lambda: fasta_text(sequences), "variants.fasta", "text/plain"
-        )
+        lazy_download("Sequences (FASTA)", lambda: fasta_text(sequences), "variants.fasta")
     _summary(comparison, table)
     for caveat in filter(None, [predictor.language_problem, *comparison.caveats()]):
         say(caveat, "warning")
