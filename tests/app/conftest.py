@@ -18,6 +18,14 @@ def address(browser, tmp_path_factory):
         yield started
 
 
+@pytest.fixture(scope="session")
+def lab_address(browser, _tiny_home):
+    """Of one app with the tiny reference, in the folders of `tiny_lab`."""
+    folders = {"GOTLM_DATA": str(_tiny_home / "data"), "GOTLM_CACHE": str(_tiny_home / "cache")}
+    with driver.serve(_tiny_home, **folders) as started:
+        yield started
+
+
 @pytest.fixture
 def page(browser, address):
     """A new user's blank tab. The test fails if it asks any other server for anything."""

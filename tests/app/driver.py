@@ -21,13 +21,13 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 @contextmanager
-def serve(folder):
-    """Yields the address of `gotlm app`, started in `folder`."""
+def serve(folder, **variables):
+    """Yields the address of `gotlm app`, started in `folder` with these variables set."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "gotlm_core", "app", "--port", str(port)]
-    settings = {"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(APP_ROOT)}
-    with subprocess.Popen(command, cwd=folder, env=os.environ | settings) as server:
+    variables |= {"STREAMLIT_SERVER_HEADLESS": "true", "PYTHONPATH": str(APP_ROOT)}
+    with subprocess.Popen(command, cwd=folder, env=os.environ | variables) as server:
         try:
             deadline = time.monotonic() + PATIENCE
             while True:

@@ -9,7 +9,7 @@ import gotlm_core
 from gotlm_core.installed import open_reference
 from gotlm_core.report.table import csv_text
 from tests import tiny
-from tests.app.driver import click, predict, visit, wait_for
+from tests.app.driver import click, download, predict, upload, visit, wait_for
 
 
 def sequence_of(accession):
@@ -17,10 +17,8 @@ def sequence_of(accession):
     return reference.sequence(reference.find_accession(accession))
 
 
-def download(page):
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
-    return started.value.path().read_text("utf-8")
+def csv_on(page):
+    return download(page, "Download CSV").decode()
 
 
 def test_every_page_shows_something_without_input_and_with_an_example(page):
@@ -49,7 +47,7 @@ def test_the_csv_follows_the_slider_and_is_the_table_of_the_api(page):
     page.goto("/")
     predict(page, text)
     wait_for(page, "Already annotated")
-    recommended = download(page)
+    recommended = csv_on(page)
     assert recommended == csv_text(gotlm_core.predict(text))
 
     visit(page, "Threshold", "0 of 3")
@@ -58,11 +56,11 @@ def test_the_csv_follows_the_slider_and_is_the_table_of_the_api(page):
     page.get_by_role("slider").press("ArrowRight")
     wait_for(page, "At 0.01, 2 of 3")
     lowered = csv_text(gotlm_core.predict(text, threshold=0.01))
-    assert download(page) == lowered != recommended
+    assert csv_on(page) == lowered != recommended
 
     visit(page, "Predict", "Threshold 0.01")
     expect(page.get_by_role("textbox", name="Protein sequences")).to_have_value(text)
-    assert download(page) == lowered
+    assert csv_on(page) == lowered
 
 
 def test_markup_and_formulas_in_a_header_stay_text(page):
@@ -71,7 +69,7 @@ def test_markup_and_formulas_in_a_header_stay_text(page):
     page.goto("/")
     predict(page, f">{name} {description}\n{sequence_of('P21291')}\n")
     wait_for(page, "See the evidence")
-    assert next(csv.DictReader(io.StringIO(download(page))))["id"] == "'" + name
+    assert next(csv.DictReader(io.StringIO(csv_on(page))))["id"] == "'" + name
     for title, last in (("Predict", "See the evidence"), ("Evidence", "Motif evidence")):
         visit(page, title, last)
         expect(page.locator(".gotlm-name")).to_have_text(name)
@@ -82,8 +80,7 @@ def test_markup_and_formulas_in_a_header_stay_text(page):
 def test_an_uploaded_file_is_predicted_and_a_click_on_a_row_chooses_its_protein(page):
     text = f">first\n{sequence_of('P21291')}\n>second\n{sequence_of('P01308')}\n"
     page.goto("/")
-    file = {"name": "two.fasta", "mimeType": "text/plain", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "sequences_0", "two.fasta", text.encode())
     wait_for(page, "The file is used")
     click(page, "Predict")
     wait_for(page, "See the evidence")

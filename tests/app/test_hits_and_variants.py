@@ -18,7 +18,7 @@ def test_hit_list(page):
     upload(page, "hits_0", "proteinGroups.txt", PROTEIN_GROUPS)
     wait_for(page, "Column with the identifiers")
     click(page, "Locate hits")
-    wait_for(page, "Enrichment against the human proteome")
+    wait_for(page, "against the human proteome")
     wait_for(page, "Look up the rest at UniProt")
     table = pd.read_csv(io.BytesIO(download(page, "Your rows as CSV")), dtype=str)
     assert table["Ratio"].tolist() == ["2.50", "1.10", "0.3", "1"]

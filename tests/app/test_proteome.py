@@ -15,8 +15,7 @@ from gotlm_core.paths import data_folder
 from gotlm_core.report.table import csv_text
 from pages.shared.running import MOST_ON_PAGE
 from tests import tiny
-from tests.app import driver
-from tests.app.driver import click, download, visit, wait_for
+from tests.app.driver import click, download, upload, visit, wait_for
 
 TEXT = (
     f">first\n{tiny.relative('Nucleus')}\n"
@@ -26,15 +25,13 @@ TEXT = (
 
 
 @pytest.fixture
-def address(browser, tiny_lab, tmp_path):
-    with driver.serve(tmp_path) as started:
-        yield started
+def address(lab_address, tiny_lab):
+    return lab_address
 
 
 def test_a_large_input_becomes_a_job_that_is_cancelled_resumed_explored_and_deleted(page):
     page.goto("/")
-    file = {"name": "p.gz", "mimeType": "application/gzip", "buffer": gzip.compress(TEXT.encode())}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "sequences_0", "p.gz", gzip.compress(TEXT.encode()))
     wait_for(page, "The file is used")
     with FileLock(data_folder() / "jobs" / "slot-0.lock"):  # as if another job were running
         click(page, "Predict")
@@ -76,6 +73,6 @@ def test_a_large_input_becomes_a_job_that_is_cancelled_resumed_explored_and_dele
     visit(page, "Evidence", "nothing to explain yet")
     page.goto(link)
     wait_for(page, "There is no such job")
-    driver.upload(page, "proteome", "paper.pdf", b"%PDF-1.7\n")
+    upload(page, "proteome", "paper.pdf", b"%PDF-1.7\n")
     click(page, "Start")
     wait_for(page, "This is a PDF")

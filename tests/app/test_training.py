@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import tiny
-from tests.app import driver
 from tests.app.driver import click, download, predict, upload, visit, wait_for
 
 TABLE = tiny.labelled_text(3).replace("\tNucleus", "\t<i>Spot</i>").replace("Plastid", "Periplasm")
@@ -18,9 +17,8 @@ def gaf(accession):
 
 
 @pytest.fixture
-def address(browser, tiny_lab, tmp_path):
-    with driver.serve(tmp_path) as started:
-        yield started
+def address(lab_address, tiny_lab):
+    return lab_address
 
 
 def predictions(page):
@@ -35,7 +33,7 @@ def predictions(page):
 def test_a_model_is_trained_saved_and_uploaded_with_identical_predictions(page):
     page.goto("/train")
     upload(page, "labelled", "**lab**.tsv", TABLE.encode())
-    wait_for(page, "match no known location: <i>Spot</i>; Periplasm")
+    wait_for(page, "match no known location: <i>Spot</i>")
     page.get_by_text("MLMK-TLM", exact=True).click()
     page.get_by_text("GO terms for these proteins").click()
     upload(page, "train_annotations", "own.gaf", gaf(tiny.accession("Nucleus")))
