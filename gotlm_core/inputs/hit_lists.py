@@ -6,15 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 import pandas as pd
 
 from gotlm_core.errors import InputError
 from gotlm_core.inputs.identifiers import CONTAMINANT, DECOY, parse_identifier
-from gotlm_core.inputs.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
+from gotlm_core.inputs.limits import MAX_TABLE_BYTES, check_table_size
 from gotlm_core.inputs.sources import Source, as_seen, open_bytes, open_text
-from gotlm_core.inputs.tables import header_separator, read_table
+from gotlm_core.inputs.tables import bounded_lines, header_separator, ragged_rows, read_table
 from gotlm_core.inputs.workbooks import Row, is_workbook, read_sheets
 from gotlm_core.reference.locations import name_key
 
@@ -75,11 +75,12 @@ def read_hit_list(
             text = _sheet_as_text(read_sheets(stream, max_bytes=max_bytes), recognises)
         else:
             with open_text(stream, max_bytes=max_bytes) as opened:
-                text = opened.read()
+                text = "".join(bounded_lines(opened))
     if not (lines := _content(text.split("\n"))):
         raise InputError("The list is empty.")
     if re.match(r">.*\n[A-Za-z]{15}", "\n".join(lines[:2])):
         raise InputError("This is FASTA, and a hit list holds identifiers. Use Predict instead.")
+    _check_length(len(lines) - _SAMPLE)  # before they are parsed; some may be titles
     table = _without_header(lines, recognises)
     if table is None:
         # R and pandas leave the corner empty, which could make the header pass for a title.
@@ -87,10 +88,18 @@ def read_hit_list(
         table = read_table(text.encode(), headers=ID_COLUMNS, max_bytes=max_bytes)
     if table.empty:
         raise InputError("The table has a header, and no rows below it.")
-    if len(table) > MAX_HITS:
+    _check_length(len(table))
+    ragged, table.attrs = ragged_rows(table), {}
+    table = table.set_axis(_distinct(list(table.columns)), axis=1)
+    column = _named(table, column) if column else _id_column(table, recognises)
+    if ragged and column != table.columns[0]:  # a shifted cell may name another protein
+        table.loc[list(ragged), column] += [f" ({fault})" for fault in ragged.values()]
+    return HitList(table.reset_index(drop=True), column)
+
+
+def _check_length(rows: int) -> None:
+    if rows > MAX_HITS:
         raise InputError(f"The list has more than the limit of {MAX_HITS:,} rows.")
-    table = table.set_axis(_distinct(list(table.columns)), axis=1).reset_index(drop=True)
-    return HitList(table, _named(table, column) if column else _id_column(table, recognises))
 
 
 def _sheet_as_text(sheets: list[Iterator[Row]], recognises: Recogniser) -> str:
@@ -100,7 +109,7 @@ def _sheet_as_text(sheets: list[Iterator[Row]], recognises: Recogniser) -> str:
     text = io.StringIO()
     if sheets:
         best = counts.index(max(counts))
-        rest = (cells for _, cells in islice(sheets[best], MAX_TABLE_ROWS))
+        rest = (cells for _, cells in sheets[best])
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(chain(openings[best], rest))
     return text.getvalue()
 
@@ -155,8 +164,9 @@ def _without_header(lines: list[str], recognises: Recogniser) -> pd.DataFrame | 
     has_measure = any(re.fullmatch(r"-?\d+[.,]\d\d+", cell) for cell in rows[0])
     if not starts_with_data and not has_measure:
         return None
-    table = pd.DataFrame([_cells(line, separator) for line in lines], dtype=str).fillna("")
-    return table.rename(columns=lambda at: f"column {at + 1}")
+    check_table_size(cells=len(lines) * max(line.count(separator) for line in lines))
+    columns = zip_longest(*(_cells(line, separator) for line in lines), fillvalue="")
+    return pd.DataFrame({f"column {n}": cells for n, cells in enumerate(columns, 1)}, dtype=str)
 
 
 def _items(line: str, recognises: Recogniser, alone: bool) -> list[str]:
@@ -169,12 +179,12 @@ def _items(line: str, recognises: Recogniser, alone: bool) -> list[str]:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    taken: list[str] = []
-    for name in names:
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
         while name in taken:
-            name += " (again)"
-        taken.append(name)
-    return taken
+            name += f" (column {number})"
+        taken[name] = None
+    return list(taken)
 
 
 def _named(table: pd.DataFrame, wanted: str) -> str:

@@ -15,7 +15,7 @@ from gotlm_core.inputs.limits import MAX_LABELLED_PROTEINS, MAX_LOCATIONS, MAX_T
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.residues import clean_record
 from gotlm_core.inputs.sources import Source
-from gotlm_core.inputs.tables import cells_of, find_column, read_table, require_column
+from gotlm_core.inputs.tables import cells_of, find_column, ragged_rows, read_table, require_column
 
 _PLACEHOLDERS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "\\n"}
 
@@ -30,6 +30,8 @@ class LabelledSet:
     """Each protein's fold, counted from 0, if the table gives folds."""
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """The id of each row left out, and why."""
+    merged: list[str] = field(default_factory=list)
+    """The id and line of each row that was joined to an earlier one of the same protein."""
 
     def subset(self, rows: Sequence[int] | np.ndarray | slice) -> LabelledSet:
         """The proteins at the given positions or mask, with all the same locations."""
@@ -81,7 +83,7 @@ def read_labelled(
     folds = _fold_names(folds)
 
     proteins: dict[tuple[str, str], _Protein] = {}
-    skipped = []
+    skipped, merged, ragged = [], [], ragged_rows(table)
     rows = zip(table.index, ids, label_cells, sequences, folds, strict=True)
     for line, id, label_cell, sequence, fold in rows:
         if _is_blank(sequence):
@@ -90,7 +92,9 @@ def read_labelled(
         labels = [" ".join(part.split()) for part in re.split("[;\n]", label_cell)]
         labels = [label for label in labels if not _is_blank(label)]
         protein = proteins.get((id, record.sequence), _Protein(record, fold))
-        if not sequence:
+        if line in ragged:
+            reason = ragged[line]
+        elif not sequence:
             reason = "no sequence" + (", and none was found for this id" if lookup else "")
         elif record.problem or not labels:
             reason = record.problem or "no label"
@@ -99,11 +103,14 @@ def read_labelled(
         elif has_folds and fold != protein.fold:
             reason = f"in fold {fold} here but in fold {protein.fold} above"
         else:
+            if protein.labels:
+                merged.append(f"{record.id} (line {line})")
             protein.labels += labels
             proteins[id, record.sequence] = protein
             if len(proteins) > MAX_LABELLED_PROTEINS:
                 raise InputError(
-                    f"The table has more than the limit of {MAX_LABELLED_PROTEINS:,} proteins."
+                    f"The table has more than the limit of {MAX_LABELLED_PROTEINS:,} proteins. "
+                    "Train on a sample of them."
                 )
             continue
         skipped.append((record.id, f"{reason} (line {line})"))
@@ -114,7 +121,8 @@ def read_labelled(
     kept = list(proteins.values())
     locations, matrix = _label_matrix([protein.labels for protein in kept])
     fold_numbers = _number_folds([protein.fold for protein in kept]) if has_folds else None
-    return LabelledSet([each.record for each in kept], locations, matrix, fold_numbers, skipped)
+    records = [each.record for each in kept]
+    return LabelledSet(records, locations, matrix, fold_numbers, skipped, merged)
 
 
 def _is_blank(cell: str) -> bool:

@@ -1,5 +1,7 @@
 """How much input is taken. Each limit is well above what real work brings."""
 
+from gotlm_core.errors import InputError
+
 MAX_UPLOAD_BYTES = 200 * 2**20
 MAX_UNPACKED_UPLOAD_BYTES = 2**30
 """For a shared server to pass as `max_bytes`."""
@@ -20,3 +22,10 @@ MAX_TABLE_CELLS = 50_000_000
 
 MAX_LABELLED_PROTEINS = 200_000
 MAX_LOCATIONS = 500
+
+
+def check_table_size(*, rows: int = 0, cells: int = 0) -> None:
+    if rows > MAX_TABLE_ROWS:
+        raise InputError(f"The table has more than the limit of {MAX_TABLE_ROWS:,} rows.")
+    if cells > MAX_TABLE_CELLS:
+        raise InputError(f"The table has more than the limit of {MAX_TABLE_CELLS:,} cells.")

@@ -32,6 +32,7 @@ class Entry:
     description: str = ""
     lines: list[str] = field(default_factory=list)
     stated_length: int | None = None
+    problem: str = ""
     characters: int = 0
 
     def add(self, line: str) -> None:
@@ -40,6 +41,8 @@ class Entry:
             self.characters += len(line)
 
     def to_record(self, *, translate: bool) -> Record:
+        if self.problem:
+            return Record(self.id, "", self.description, self.problem)
         written = "\n".join(self.lines)
         record = clean_record(self.id, written, self.description, translate=translate)
         if self.stated_length is None or record.problem:
@@ -104,7 +107,7 @@ def parse_flat_file(lines: Iterable[str]) -> Iterator[Entry]:
         if section in {"DEFINITION", "DE"} and len(entry.description) < 100_000:
             entry.description += " " + " ".join(values)
         elif section in {"VERSION", "AC"} and values and not named:
-            entry.id, named = values[0].rstrip(";"), True
+            entry.id, named = values[0].rstrip(";") or entry.id, True
     if entry:
         yield _with_plain_title(entry)
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, TextIO, cast
 
 from gotlm_core.errors import InputError
@@ -28,6 +27,7 @@ from gotlm_core.inputs.tables import (
     cells_of,
     find_column,
     header_separator,
+    ragged_rows,
     read_table,
     require_column,
 )
@@ -65,20 +65,26 @@ def read_sequences(
     ['a', 'a']
     """
     items: Iterable[Entry | Record]
-    if isinstance(source, str | bytes | os.PathLike | io.IOBase) or hasattr(source, "read"):
-        items = _file_entries(cast(Source, source), max_bytes)
+    is_stream_or_frame = hasattr(source, "read") or hasattr(source, "columns")
+    if isinstance(source, str | bytes | os.PathLike) or is_stream_or_frame:
+        items = _file_entries(cast(Source, source), max_records, max_bytes)
     else:
-        items = _object_entries([source] if hasattr(source, "seq") else source)
+        is_one = hasattr(source, "seq") or not isinstance(source, Iterable)
+        items = _object_entries([source] if is_one else cast(Iterable, source))
     count = 0
     for count, item in enumerate(items, 1):
-        if count > max_records:
-            raise InputError(
-                f"The input has more than the limit of {max_records:,} records. "
-                "Split it into smaller files."
-            )
+        _check_count(count, max_records)
         yield item if isinstance(item, Record) else item.to_record(translate=translate)
     if count == 0:
         raise InputError("No protein sequences found in the input.")
+
+
+def _check_count(count: int, max_records: int) -> None:
+    if count > max_records:
+        raise InputError(
+            f"The input has more than the limit of {max_records:,} records. "
+            "Split it into smaller files."
+        )
 
 
 def _object_entries(objects: Iterable[object]) -> Iterator[Entry | Record]:
@@ -90,7 +96,7 @@ def _object_entries(objects: Iterable[object]) -> Iterator[Entry | Record]:
         else:
             raise InputError(
                 f"Item {number} is of type {type(item).__name__}. "
-                "Pass a path, FASTA text or Biopython SeqRecords."
+                "Pass a path, FASTA text, a DataFrame or Biopython SeqRecords."
             )
 
 
@@ -103,12 +109,12 @@ def _biopython_entry(record: SeqRecord, number: int) -> Entry:
     return Entry(id, description, [str(record.seq)] if is_defined else [])
 
 
-def _file_entries(source: Source, max_bytes: int) -> Iterator[Entry]:
+def _file_entries(source: Source, max_records: int, max_bytes: int) -> Iterator[Entry]:
     with open_bytes(source, max_bytes=max_bytes) as stream:
         if not is_workbook(stream):
             with open_text(stream, max_bytes=max_bytes) as text:
                 if not _is_table(text):
-                    yield from _text_entries(text)
+                    yield from _text_entries(text, max_records)
                     return
         yield from _table_entries(stream, min(max_bytes, MAX_TABLE_BYTES))
 
@@ -130,7 +136,7 @@ def _is_table(text: TextIO) -> bool:
     return header_separator(above, SEQUENCE_HEADERS) is not None
 
 
-def _text_entries(text: TextIO) -> Iterator[Entry]:
+def _text_entries(text: TextIO, max_records: int) -> Iterator[Entry]:
     opening = "".join(islice(_line_starts(text), 3)).lstrip()
     for pattern, name in _OTHER_FORMATS.items():
         if re.match(pattern, opening):
@@ -140,6 +146,11 @@ def _text_entries(text: TextIO) -> Iterator[Entry]:
         if FASTA_HEADER.match(line) or FLAT_FILE_START.match(line):
             parse = parse_fasta if FASTA_HEADER.match(line) else parse_flat_file
             break
+    if parse is parse_fasta:  # counting takes seconds where parsing would take minutes
+        text.seek(0)
+        blocks = iter(lambda: text.read(2**20), "")
+        for count in accumulate(block.count("\n>") for block in blocks):
+            _check_count(count, max_records)
     text.seek(0)
     return parse(map(as_seen, text))
 
@@ -152,11 +163,9 @@ def _table_entries(source: Source, max_bytes: int) -> Iterator[Entry]:
     first_column = table.columns[0] if table.columns[0] != sequences.name else None
     column = find_column(table, ID_HEADERS) or first_column
     ids = table[column] if column and table.columns.is_unique else cells_of(table, ID_HEADERS)
-    rows = zip(
-        ids,
-        cells_of(table, DESCRIPTION_HEADERS),
-        sequences,
-        strict=True,
-    )
-    for number, (id, description, sequence) in enumerate(rows, 1):
-        yield Entry(id.removeprefix(">") or unnamed_id(number), description, [sequence])
+    ragged = ragged_rows(table)
+    rows = zip(table.index, ids, cells_of(table, DESCRIPTION_HEADERS), sequences, strict=True)
+    for number, (line, id, description, sequence) in enumerate(rows, 1):
+        id = id.removeprefix(">") or unnamed_id(number)
+        problem = f"{ragged[line]} (line {line})" if line in ragged else ""
+        yield Entry(id, description, [sequence], problem=problem)

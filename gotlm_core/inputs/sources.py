@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
 import charset_normalizer
 import filetype
@@ -66,6 +66,10 @@ def open_bytes(source: Source, *, max_bytes: int = MAX_UNPACKED_BYTES) -> Iterat
             source = stack.enter_context(_open_file(Path(source)))
         elif isinstance(source, io.TextIOBase):
             source = source.read()
+        elif hasattr(source, "columns"):
+            source = _frame_text(source)
+        elif not isinstance(source, str | bytes) and not hasattr(source, "read"):
+            raise InputError(f"Cannot read a {type(source).__name__}. Pass a path or text.")
         if isinstance(source, str):
             source = source.encode(errors="replace")
         stream: BinaryIO = io.BytesIO(source) if isinstance(source, bytes) else source
@@ -101,6 +105,14 @@ def check_size(size: int, max_bytes: int) -> None:
             f"The input is larger than the limit of {max_bytes / 2**20:,.0f} MB once unpacked. "
             "Split it into smaller files."
         )
+
+
+def _frame_text(frame: Any) -> str:
+    """A DataFrame takes the way of any other table. An index of names is its first column."""
+    is_list = list | tuple | set
+    cells = frame.map(lambda cell: ";".join(map(str, cell)) if isinstance(cell, is_list) else cell)
+    is_named = frame.index.dtype.kind not in "iu"
+    return (cells.reset_index() if is_named else cells).to_csv(sep="\t", index=False)
 
 
 def _is_path(text: str) -> bool:

@@ -11,12 +11,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from gotlm_core.errors import InputError
-from gotlm_core.inputs.limits import (
-    MAX_RECORD_CHARACTERS,
-    MAX_TABLE_BYTES,
-    MAX_TABLE_CELLS,
-    MAX_TABLE_ROWS,
-)
+from gotlm_core.inputs.limits import MAX_RECORD_CHARACTERS, MAX_TABLE_BYTES, check_table_size
 from gotlm_core.inputs.sources import Source, as_seen, open_bytes, open_text
 from gotlm_core.inputs.workbooks import Row, is_workbook, read_sheets
 
@@ -25,6 +20,7 @@ if TYPE_CHECKING:
 
 _SEPARATORS = "\t,;| "
 _OPENING_ROWS = 200
+_LONE_COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]?$)")  # but not Excel's #N/A or #REF!
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
 
@@ -36,6 +32,7 @@ def read_table(
 
     `headers` are names that the caller expects. They help to find the header row among title
     rows, and the sheet among sheets. Empty rows, comments and repeats of the header are left out.
+    A row with too many cells is kept, with the surplus in its last cell: see `ragged_rows`.
     """
     with open_bytes(source, max_bytes=max_bytes) as stream:
         if is_workbook(stream):
@@ -49,9 +46,9 @@ def read_table(
             )
             return _to_frame(chain(openings[best], sheets[best]), headers)
         with open_text(stream, max_bytes=max_bytes) as text:
-            opening = list(islice(_bounded(text), _OPENING_ROWS))
+            opening = list(islice(bounded_lines(text), _OPENING_ROWS))
             separator = _best_separator(opening, headers)[0]
-            return _to_frame(_split(chain(opening, _bounded(text)), separator), headers)
+            return _to_frame(_split(chain(opening, bounded_lines(text)), separator), headers)
 
 
 def find_column(table: pd.DataFrame, names: Iterable[str]) -> str | None:
@@ -80,6 +77,11 @@ def cells_of(table: pd.DataFrame, names: Iterable[str]) -> list[str]:
     return [""] * len(table) if column is None else table[column].tolist()
 
 
+def ragged_rows(table: pd.DataFrame) -> dict[int, str]:
+    """The fault of each line whose cells may stand under the wrong names."""
+    return table.attrs.get("ragged", {})
+
+
 def header_separator(lines: list[str], headers: Collection[str]) -> str | None:
     """The separator under which one of the lines holds one of `headers`, if there is any."""
     separator, matches = _best_separator(lines, headers)
@@ -90,8 +92,9 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def _bounded(lines: Iterable[str]) -> Iterator[str]:
-    for line in lines:
+def bounded_lines(lines: Iterable[str]) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        check_table_size(rows=number)
         if len(line) > MAX_RECORD_CHARACTERS:
             raise InputError(f"A row is over the limit of {MAX_RECORD_CHARACTERS:,} characters.")
         yield as_seen(line)
@@ -100,8 +103,6 @@ def _bounded(lines: Iterable[str]) -> Iterator[str]:
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     """Rows that hold something, without padding or empty cells at their ends."""
     for line, cells in rows:
-        if line > MAX_TABLE_ROWS:
-            raise InputError(f"The table has more than the limit of {MAX_TABLE_ROWS:,} rows.")
         cells = [as_seen(cell).strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
@@ -176,21 +177,25 @@ def _to_frame(rows: Iterator[Row], headers: Collection[str]) -> pd.DataFrame:
     position, _ = _find_header(opening, headers)
     header = opening[position][1]
     body: dict[int, list[str]] = {}
+    ragged: dict[int, str] = {}
+    width = len(header)
     for line, cells in chain(opening[position + 1 :], rows):
-        is_comment = cells[0].startswith("# ") or (
-            len(cells) == 1 and cells[0].startswith(("#", "```"))
-        )
+        is_comment = _LONE_COMMENT.match(cells[0]) if len(cells) == 1 else cells[0][:2] == "# "
         if is_comment or cells == header:
             continue
-        if len(cells) > len(header):
-            raise InputError(
-                f"Line {line} has {len(cells)} cells but the header has {len(header)}. "
-                "Give every column a name, and put quotes around a cell that holds the separator."
-            )
-        body[line] = cells + [""] * (len(header) - len(cells))
-        if len(body) * len(header) > MAX_TABLE_CELLS:
-            raise InputError(f"The table has more than the limit of {MAX_TABLE_CELLS:,} cells.")
+        if len(cells) > width:
+            ragged[line] = f"{len(cells)} cells, but the header has {width}"
+            cells = [*cells[: width - 1], " ".join(cells[width - 1 :])]
+        body[line] = cells + [""] * (width - len(cells))
+        check_table_size(cells=len(body) * width)
+    if 2 * len(ragged) > len(body):  # then the fault is the header's
+        raise InputError(
+            f"Line {min(ragged)} has {ragged[min(ragged)]}. "
+            "Give every column a name, and put quotes around a cell that holds the separator."
+        )
     names = [name or f"column {number}" for number, name in enumerate(header, 1)]
     table = pd.DataFrame(list(body.values()), index=list(body), columns=names, dtype=str)
     is_used = [bool(name) or (table.iloc[:, at] != "").any() for at, name in enumerate(header)]
-    return table.loc[:, is_used]
+    table = table.loc[:, is_used]
+    table.attrs["ragged"] = ragged
+    return table

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from gotlm_core.errors import InputError
+from gotlm_core.inputs.limits import check_table_size
 from gotlm_core.inputs.sources import check_size, first_bytes
 
 Row = tuple[int, list[str]]
@@ -31,14 +32,21 @@ def read_sheets(stream: BinaryIO, *, max_bytes: int) -> list[Iterator[Row]]:
         with zipfile.ZipFile(stream) as archive:
             check_size(sum(part.file_size for part in archive.infolist()), max_bytes)
         workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-    return [_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+    return [_rows(sheet, max_bytes) for sheet in visible]
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _rows(sheet: Any, max_bytes: int) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers state a wrong size, which would drop rows
+    count = size = 0
     with _damage_reported():
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield line, [_as_text(value) for value in values]
+            # A small file can name a far cell on every row, or one long text in every cell.
+            cells = ["" if value is None else _as_text(value) for value in values]
+            count, size = count + len(cells), size + sum(map(len, cells))
+            check_table_size(rows=line, cells=count)
+            check_size(size, max_bytes)
+            yield line, cells
 
 
 def _as_text(value: object) -> str:
@@ -50,7 +58,7 @@ def _as_text(value: object) -> str:
         # Excel cuts longer text without a word; the mark keeps it from passing as a sequence.
         mark = "[cut off by Excel]" if len(value) == _CELL_CAPACITY else ""
         return value.replace("_x000D_", "") + mark
-    return "" if value is None else str(value)
+    return str(value)
 
 
 @contextmanager

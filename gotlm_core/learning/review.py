@@ -86,6 +86,11 @@ def _row_concerns(labelled: LabelledSet) -> Iterator[Concern]:
         [f"{name}: {reason}" for name, reason in labelled.skipped],
     )
     yield Concern(
+        "Rows that repeat an id and its sequence",
+        "Each protein counts once, with the labels of all its rows.",
+        labelled.merged,
+    )
+    yield Concern(
         "Duplicate sequences", "Each copy counts, so these proteins weigh more.", duplicates
     )
     yield Concern(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gotlm_core.errors import InputError
 from gotlm_core.inputs.labelled import LabelledSet
 from gotlm_core.inputs.records import Record
 from gotlm_core.inputs.residues import clean_record
@@ -74,12 +75,15 @@ def experimental_training_set(reference: Reference) -> tuple[LabelledSet, list[s
 
 
 def _read_scl2205(archive: Path) -> list[tuple[Record, list[str]]]:
-    with tarfile.open(archive) as files:
-        members = {Path(member.name).name: member for member in files}
-        table, names = (
-            (files.extractfile(members[name]) or io.BytesIO()).read().decode()
-            for name in ("scl2205.csv", "labels.json")
-        )
+    try:
+        with tarfile.open(archive) as files:
+            members = {Path(member.name).name: member for member in files}
+            table, names = (
+                (files.extractfile(members[name]) or io.BytesIO()).read().decode()
+                for name in ("scl2205.csv", "labels.json")
+            )
+    except (tarfile.TarError, EOFError, KeyError) as error:
+        raise InputError(f"{archive} is not p-scldata's whole .tar.gz. Download that.") from error
     labels = json.loads(names)["index_to_label"]
     return [
         (clean_record(row["entry"], row["seq"]), labels[row["scl"]].split(";"))

@@ -21,7 +21,7 @@ def pieces(path: Path, separator: str, progress: Progress = silent) -> Iterator[
             # Up to a line's end, so that no character is cut in two.
             while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
                 text = block.decode("utf-8-sig", "replace")
-                text = text.replace("\r", "") if "\r" in text else text
+                text = text.replace("\r", "" if "\n" in text else "\n")
                 *whole, rest = (rest + text).split(separator)
                 if len(rest) > MAX_LINE_BYTES:
                     raise InputError(f"{path} is not in the expected format.")

@@ -29,7 +29,7 @@ _LOCATION = re.compile(r"\nCC   -!- SUBCELLULAR LOCATION:(.*(?:\nCC       .*)*)"
 _CROSS_REFERENCE = re.compile(r"\nDR   (Ensembl|RefSeq); (.*)")
 _GENE_PRODUCT_ID = re.compile(r"ENS[GTP]\d+|[A-Z]{2}_\d+")
 _DISPLAYED = re.compile(r"IsoId=([^;]+);(?:\nCC)? +Sequence=Displayed")
-_SEQUENCE = re.compile(r"\nSQ   SEQUENCE +(\d+) AA.*")
+_SEQUENCE = re.compile(r"\nSQ   SEQUENCE +(\d{1,9}) AA.*")
 _RUNS = {code: re.compile(rf"(?:\n{code}   .*)+") for code in ("AC", "DT", "DE", "GN", "OS", "OC")}
 
 
@@ -116,6 +116,6 @@ class FlatFile:
 
     @property
     def month(self) -> str:
-        known = [text for text in self._dates if text[:3] in _MONTHS]
+        known = [text for text in self._dates if text[:3] in _MONTHS and text[4:].isdecimal()]
         months = (f"{text[4:]}-{_MONTHS.index(text[:3]) + 1:02}" for text in known)
         return max(months, default=f"{date.today():%Y-%m}")

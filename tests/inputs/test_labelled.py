@@ -26,6 +26,7 @@ def test_spellings_and_repeated_proteins_are_merged():
     assert proteins.locations == ["Cell membrane", "Nucleus"]
     assert proteins.labels.tolist() == [[True, True], [True, True], [True, False]]
     assert proteins.folds.tolist() == [1, 0, 0]
+    assert proteins.merged == ["b (line 5)"]
 
 
 @pytest.mark.parametrize("rows", [[2], np.array([False, False, True])])

@@ -7,9 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gotlm_core.errors import InputError
-from gotlm_core.inputs import tables
+from gotlm_core.inputs import limits, tables
+from gotlm_core.inputs.hit_lists import read_hit_list
+from gotlm_core.inputs.labelled import read_labelled
+from gotlm_core.inputs.sequences import read_sequences
 from gotlm_core.inputs.tables import find_column, read_table
-from tests.inputs.builders import quick, workbook
+from tests.inputs.builders import PROTEIN, quick, workbook
 
 
 @pytest.mark.parametrize("separator", "\t,;|")
@@ -75,7 +78,7 @@ def test_ambiguous_table_names_the_line(text, message):
 
 @pytest.mark.parametrize("limit", ["MAX_TABLE_ROWS", "MAX_TABLE_CELLS", "MAX_RECORD_CHARACTERS"])
 def test_table_limits(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 3)
+    monkeypatch.setattr(tables if "RECORD" in limit else limits, limit, 3)
     with pytest.raises(InputError, match="limit of 3"):
         read_table("id,n\n" + "a,1\n" * 5)
 
@@ -94,3 +97,16 @@ def test_whatever_a_spreadsheet_writes_comes_back(rows, separator):
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator).writerows([["id", "note"], *rows])
     assert read_table(saved.getvalue(), headers=["id", "note"]).to_numpy().tolist() == rows
+
+
+def test_a_spreadsheet_error_is_a_row_and_no_comment():
+    table = read_table("gene\nTP53\n#N/A\n#REF!\n#the end\n", headers=["gene"])
+    assert table["gene"].tolist() == ["TP53", "#N/A", "#REF!"]
+
+
+def test_a_row_with_too_many_cells_stops_no_other():
+    text = f"labels,id,sequence\nER,a,{PROTEIN}\nER,Golgi,b,{PROTEIN}\nER,c,{PROTEIN}\n"
+    fault = "4 cells, but the header has 3"
+    assert [record.problem for record in read_sequences(text)] == ["", f"{fault} (line 3)", ""]
+    assert read_labelled(text).skipped == [("Golgi", f"{fault} (line 3)")]
+    assert read_hit_list(text, "abc".__contains__).cells == ["a", f"Golgi ({fault})", "c"]
