@@ -20,7 +20,7 @@ from gotlm_core.learning.methods import Settings
 from gotlm_core.learning.model import Model
 from gotlm_core.learning.model_file import load_model, save_model
 from gotlm_core.learning.training import TrainingSet
-from gotlm_core.options import PROTOCOLS, Options, check_choice, check_threshold
+from gotlm_core.options import PROTOCOLS, Options, check_choice, check_threads, check_threshold
 from gotlm_core.pipeline import open_predictor
 from gotlm_core.progress import Progress, silent
 from gotlm_core.reference.locations import match_labels
@@ -54,9 +54,10 @@ def predict(
 ) -> pd.DataFrame:
     """Where in the cell each protein lives: one row per record, in input order.
 
-    `source` is a path, text, or Biopython records. `novel` hides a protein's own entry in the
-    reference, and `max_identity` also every homolog above that percentage. `annotations` is
-    InterProScan, GAF or eggNOG-mapper output (a path, text or bytes), or comes from `term_source`.
+    `source` is a path, text, a DataFrame or Biopython records. `novel` hides a protein's own
+    entry in the reference, and `max_identity` also every homolog above that percentage.
+    `annotations` is InterProScan, GAF or eggNOG-mapper output (a path, text or bytes), or comes
+    from `term_source`.
     """
     options = Options(organism, novel, max_identity, language_model)
     check_threshold(threshold)
@@ -79,6 +80,9 @@ def read_training_table(source: Source | LabelledSet, reference: Reference) -> L
         listed = "; ".join(f"{name}: {reason}" for name, reason in skipped[:5])
         more = "; ..." if len(skipped) > 5 else ""
         warnings.warn(f"Left out {len(skipped)} rows. {listed}{more}", RowsSkipped, stacklevel=3)
+    if merged := labelled.merged:
+        message = f"Joined {len(merged)} rows to earlier ones of the same id and sequence"
+        warnings.warn(f"{message}, such as {merged[0]}.", RowsSkipped, stacklevel=3)
     return labelled
 
 
@@ -88,6 +92,9 @@ def _training_terms(
     if (terms := term_source(annotations)) is not None:
         check_method(settings.method)
         check_match(terms, labelled.records)
+    elif settings.homologs == 0 and settings.case != "optimistic":
+        message = "With no homologs and no supplied terms, a held-out protein has no GO terms."
+        warnings.warn(f"{message} Allow a homolog, or give annotations.", stacklevel=3)
     return terms
 
 
@@ -105,6 +112,7 @@ def train(
 
     `settings` are the fields of `Settings`: method, case, max_identity, homologs, grid and so on.
     """
+    check_threads(threads)
     chosen, reference = Settings(**settings), open_reference(progress=progress)
     whole = read_training_table(labelled, reference)
     data = TrainingSet(
@@ -137,6 +145,8 @@ def evaluate(
     `locations` scores only those named. The other options are those of `train`.
     """
     check_choice("protocol", protocol, PROTOCOLS)
+    check_threads(threads)
+    locations = [locations] if isinstance(locations, str) else locations
     if test is not None and (multi_labelling or protocol == "paper"):
         raise InputError("The paper's protocol and multi-labelling test take no separate test set.")
     chosen, reference = Settings(**settings), open_reference(progress=progress)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
+from gotlm_core.files import write_faults
 from gotlm_core.paths import cache_folder
 
 STAMP = "complete.json"
@@ -30,13 +31,14 @@ def cached_folder(name: str, build: Callable[[Path], None]) -> Path:
     folder = cache_folder() / name
     if _is_whole(folder):
         return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_name(f"{folder.name}.lock")):
-        if not _is_whole(folder):
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
-            build(folder)
-            (folder / STAMP).write_text(_fingerprint(folder))
+    with write_faults(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name(f"{folder.name}.lock")):
+            if not _is_whole(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                build(folder)
+                (folder / STAMP).write_text(_fingerprint(folder))
     return folder
 
 

@@ -13,6 +13,10 @@ class StoredDataError(GotlmError):
     """A model, reference or job that is damaged, too new, or paired with the wrong partner."""
 
 
+class WriteError(GotlmError, OSError):
+    """A file that cannot be written: the disk is full, or the folder is absent or read-only."""
+
+
 class ServiceError(GotlmError):
     """An outside service could not be reached, or refused."""
 

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,28 +12,33 @@ from gotlm_core.paths import cache_folder
 
 Item = TypeVar("Item")
 COMMIT_EVERY = 200
+_CREATE = "create table if not exists memo (key blob primary key, value blob)"
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=600)
+@contextmanager
+def _mending(path: Path) -> Iterator[None]:
+    """A memo only saves time, so its faults never stop the work. A damaged one starts afresh."""
     try:
-        database.execute("create table if not exists memo (key blob primary key, value blob)")
-    except sqlite3.DatabaseError:
-        database.close()
-        raise
-    return database
+        yield
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorcode", 0) not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
+            path.unlink(missing_ok=True)
 
 
 def _read(path: Path, digests: Sequence[bytes]) -> list[bytes | None]:
     """The stored values. Each starts with a checksum, and a damaged one counts as absent."""
-    try:
-        with closing(_connect(path)) as database:
-            query = "select value from memo where key = ?"
-            rows = [database.execute(query, (digest,)).fetchone() for digest in digests]
-    except sqlite3.DatabaseError:
-        path.unlink()
-        return [None] * len(digests)
+    rows: list[tuple[bytes] | None] = [None] * len(digests)
+    with _mending(path), closing(sqlite3.connect(path, timeout=600)) as database:
+        database.execute(_CREATE)
+        query = "select value from memo where key = ? and typeof(value) = 'blob'"
+        rows = [database.execute(query, (digest,)).fetchone() for digest in digests]
     return [row[0][16:] if row and row[0][:16] == _digest(row[0][16:]) else None for row in rows]
+
+
+def _write(path: Path, rows: Sequence[tuple[bytes, bytes]]) -> None:
+    with _mending(path), closing(sqlite3.connect(path, timeout=600)) as database, database:
+        database.execute(_CREATE)
+        database.executemany("insert or replace into memo values (?, ?)", rows)
 
 
 def _digest(content: bytes) -> bytes:
@@ -60,7 +65,6 @@ def remembered(
             value = next(computed)
             fresh.append((digest, _digest(value) + value))
         if len(fresh) == COMMIT_EVERY or (fresh and number == len(items)):
-            with closing(_connect(path)) as database, database:
-                database.executemany("insert or replace into memo values (?, ?)", fresh)
+            _write(path, fresh)
             fresh.clear()
         yield value

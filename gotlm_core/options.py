@@ -26,6 +26,11 @@ def check_threshold(threshold: float | None) -> None:
         raise InputError(f"The threshold is between 0 and 1, not {threshold:g}.")
 
 
+def check_threads(threads: int | None) -> None:
+    if threads is not None and threads < 1:
+        raise InputError(f"The number of threads is at least 1, not {threads}.")
+
+
 @dataclass(frozen=True)
 class Options:
     """How to predict. The threshold is not here: it can change without predicting again."""

@@ -1,9 +1,12 @@
+import random
 import subprocess
 import sys
 
 import pytest
 
 from gotlm_core.cache import cached_folder
+from gotlm_core.memo import remembered
+from gotlm_core.paths import cache_folder
 
 SLOW_BUILD = """
 import sys
@@ -62,3 +65,18 @@ def test_a_second_gotlm_waits_for_the_first_ones_build():
             first.communicate()
             assert second.communicate()[0] == ""
     assert first.returncode == second.returncode == 0
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_damaged_memo_still_gives_the_right_answers(seed):
+    def check(numbers):
+        words = [str(number) * 20 for number in numbers]
+        assert list(remembered("memo", words, str, str.encode, 1)) == list(map(str.encode, words))
+
+    check(range(100))
+    path, rng = cache_folder() / "memo.sqlite", random.Random(seed)
+    with path.open("rb+") as file:
+        file.seek(rng.randrange(path.stat().st_size))
+        file.write(rng.randbytes(2000))
+    check(range(90, 150))
+    check(range(150))

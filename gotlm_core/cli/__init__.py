@@ -32,13 +32,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     warnings.showwarning = lambda message, *_, **__: note(f"gotlm: {message}")
+    # openpyxl's writers, dropped after a full disk or Ctrl-C, print tracebacks as they are freed.
+    sys.unraisablehook = lambda _: None
     try:
-        return options.run(options) or 0
+        options.run(options)
+        sys.stdout.flush()  # a full disk must show in the exit status
+        return 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return READER_GONE
-    except (GotlmError, OSError) as error:
+    except GotlmError as error:
         note(f"gotlm: {error}")
+        return UNUSABLE
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        note(f"gotlm: {place}{error.strerror or error}.")
+        return UNUSABLE
+    except MemoryError:
+        note("gotlm: There is not enough memory. Split the input, or use a larger machine.")
         return UNUSABLE
     except KeyboardInterrupt:
         note("gotlm: interrupted")

@@ -5,9 +5,9 @@ from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from gotlm_core.cli.console import progress_bars
-from gotlm_core.cli.terms import supplied_terms
+from gotlm_core.cli.output import check_outputs, write_output
+from gotlm_core.cli.terms import supplied_terms, term_files
 from gotlm_core.cli.train import add_training_options, comma_list, training_options
-from gotlm_core.files import atomic_path
 from gotlm_core.options import PROTOCOLS
 
 
@@ -29,6 +29,7 @@ def run(arguments: Namespace) -> None:
     from gotlm_core.report.scorecard import evaluation_text
     from gotlm_core.report.table import csv_text
 
+    check_outputs([arguments.matches], [arguments.labelled, arguments.test, *term_files(arguments)])
     with progress_bars() as progress:
         result = evaluate(
             arguments.labelled,
@@ -42,5 +43,4 @@ def run(arguments: Namespace) -> None:
         )
     print(json.dumps(result.summary(), indent=2) if arguments.json else evaluation_text(result))
     if arguments.matches:
-        with atomic_path(arguments.matches) as scratch:
-            scratch.write_bytes(csv_text(result.validation.matches()).encode())
+        write_output(arguments.matches, csv_text(result.validation.matches()))

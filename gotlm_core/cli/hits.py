@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gotlm_core.cli.console import note, progress_bars
+from gotlm_core.cli.output import check_outputs, open_output, write_output
 from gotlm_core.cli.predict import add_prediction_options, prediction_options
 from gotlm_core.errors import InputError
-from gotlm_core.files import atomic_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +33,10 @@ def register(commands: _SubParsersAction) -> None:
 
 def run(arguments: Namespace) -> None:
     options = prediction_options(arguments)
+    check_outputs(
+        [arguments.output, arguments.enrichment],
+        [0 if arguments.input == "-" else arguments.input, arguments.background, arguments.model],
+    )
 
     from gotlm_core.hits import Hits
     from gotlm_core.inputs.hit_lists import read_hit_list
@@ -54,25 +58,21 @@ def run(arguments: Namespace) -> None:
             hits.ask_uniprot(progress)
         hits.predict(arguments.threads, progress)
     threshold, output = arguments.threshold, arguments.output
-    if output is None:
-        sys.stdout.write(csv_text(hits.table(threshold)))
-    elif output.suffix.lower() == ".xlsx":
-        _save(output, hits_workbook(hits, threshold))
-    else:
-        _save(output, csv_text(hits.table(threshold)).encode())
+    has_calls = not hits.counts(threshold).empty
+    if has_calls or not (output and output.is_file()):  # or a failure would cost a result
+        with open_output(output) as stream:  # a workbook needs the disk while it is made
+            if output and output.suffix.lower() == ".xlsx":
+                stream.write(hits_workbook(hits, threshold))
+            else:
+                stream.write(csv_text(hits.table(threshold)).encode())
     tests, words = hits.enrichment(threshold)
     _summarize(hits, threshold, tests, words)
-    if hits.counts(threshold).empty:
+    if not has_calls:
         raise InputError("No row could be predicted. The match and status columns say why.")
     if arguments.enrichment:
         if tests is None:
             raise InputError(f"{arguments.enrichment} was not written: there is no test.")
-        _save(arguments.enrichment, csv_text(tests).encode())
-
-
-def _save(path: Path, content: bytes) -> None:
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(content)
+        write_output(arguments.enrichment, csv_text(tests))
 
 
 def _summarize(

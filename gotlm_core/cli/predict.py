@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gotlm_core.cli.terms import add_term_options
 from gotlm_core.errors import InputError
-from gotlm_core.options import ORGANISMS, Options, check_threshold
+from gotlm_core.options import ORGANISMS, Options, check_threads, check_threshold
 
 _SUFFIXES = {".xlsx": "xlsx"} | dict.fromkeys((".fasta", ".fa", ".faa", ".fas", ".pep"), "fasta")
 
@@ -30,6 +30,7 @@ def add_prediction_options(parser: ArgumentParser) -> None:
 
 def prediction_options(arguments: Namespace) -> Options:
     check_threshold(arguments.threshold)
+    check_threads(arguments.threads)
     return Options(
         arguments.organism, arguments.novel, arguments.max_identity, arguments.language_model
     )

@@ -1,5 +1,6 @@
 """The work of `gotlm predict`, apart from its options so that `--help` need not import it."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -10,11 +11,11 @@ from pathlib import Path
 from secrets import token_hex
 
 from gotlm_core.cli.console import note, progress_bars
-from gotlm_core.cli.output import check_outputs, work_folder
-from gotlm_core.cli.terms import supplied_terms
+from gotlm_core.cli.output import check_outputs, is_file, open_output, work_folder, write_output
+from gotlm_core.cli.terms import supplied_terms, term_files
 from gotlm_core.errors import InputError
 from gotlm_core.features.term_sources import check_match
-from gotlm_core.files import atomic_path, sha256_of
+from gotlm_core.files import sha256_of, write_faults
 from gotlm_core.inputs.sequences import read_sequences
 from gotlm_core.inputs.sources import open_bytes
 from gotlm_core.installed import default_model_path
@@ -47,14 +48,9 @@ class _Tally:
             yield subset
 
 
-def _term_files(arguments: Namespace) -> list[Path]:
-    files = [*arguments.annotations, arguments.pfam, arguments.pfam2go, arguments.interpro2go]
-    return [path for path in files if path is not None]
-
-
 def _terms_identity(arguments: Namespace) -> list:
     # A pipe cannot be read again, so nothing shows that it held the same as last time.
-    files = [sha256_of(p) if p.is_file() else token_hex() for p in _term_files(arguments)]
+    files = [sha256_of(p) if p.is_file() else token_hex() for p in term_files(arguments)]
     return [files, arguments.ebi, bool(arguments.email)]
 
 
@@ -68,11 +64,7 @@ def _report(tally: _Tally, arguments: Namespace) -> None:
     )
     for path, text in extras:
         if path is not None:
-            with ExitStack() as stack:
-                target = (
-                    stack.enter_context(atomic_path(path.resolve())) if _is_file(path) else path
-                )
-                target.write_text(text, "utf-8")
+            write_output(path, text)
     note(f"Predicted {whole.predicted:,} of {whole.total:,} records.")
     if whole.fragments:
         note(f"Fragments, which may lack a targeting signal: {whole.fragments:,}.")
@@ -80,20 +72,15 @@ def _report(tally: _Tally, arguments: Namespace) -> None:
         note(f"Written: the {written.total:,} in {' or '.join(arguments.location)}.")
 
 
-def _is_file(path: Path | None) -> bool:
-    """Or will be one. A pipe or a device is written to as it is, and never replaced."""
-    return path is not None and (path.is_file() or not path.exists())
-
-
 def predict(arguments: Namespace, options: Options, kind: str) -> None:
     output, model_file = arguments.output, arguments.model or default_model_path()
     path = None if arguments.input == "-" else Path(arguments.input)
     check_outputs(
         [output, arguments.overview, arguments.methods],
-        [path or 0, model_file, *_term_files(arguments)],
+        [path or 0, model_file, *term_files(arguments)],
     )
     with ExitStack() as stack:
-        folder = stack.enter_context(work_folder(output.resolve())) if _is_file(output) else None
+        folder = stack.enter_context(work_folder(output.resolve())) if is_file(output) else None
         progress = stack.enter_context(progress_bars())
         source = stack.enter_context(open_bytes(path or sys.stdin.buffer))
         read = partial(read_sequences, source, translate=arguments.translate)
@@ -112,7 +99,7 @@ def predict(arguments: Namespace, options: Options, kind: str) -> None:
             engine = stack.enter_context(remote)
         if folder is None:
             total = sum(1 for _ in read())
-            stream = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
+            stream = stack.enter_context(open_output(output))
             batches = scored_batches(read(), engine, progress, total)
             exports.write_export(stream, kind, tally.filtered(batches), conditions, total)
         else:
@@ -121,10 +108,14 @@ def predict(arguments: Namespace, options: Options, kind: str) -> None:
             exports.check_format(kind, predictor.model, run.total)
             if run.kept:
                 note(f"Resuming: {run.kept:,} of {run.total:,} records are done.")
-            run.finish(engine)
-            with atomic_path(whole := folder / "output") as scratch, scratch.open("wb") as stream:
+            with write_faults(output):
+                run.finish(engine)
+            whole = folder / ".output.partial"
+            with write_faults(output), whole.open("wb") as stream:
                 batches = tally.filtered(run.results())
                 exports.write_export(stream, kind, batches, conditions, run.total)
+                stream.flush()
+                os.fsync(stream.fileno())
             if tally.whole.predicted or not output.exists():  # or a failure would cost a result
                 whole.replace(output.resolve())
     _report(tally, arguments)

@@ -1,10 +1,10 @@
 """`gotlm reference`: describe, export, update or build the proteins that are searched."""
 
-import sys
 from argparse import Namespace, _SubParsersAction
 from pathlib import Path
 
 from gotlm_core.cli.console import note, progress_bars
+from gotlm_core.cli.output import check_outputs, open_output, write_output
 from gotlm_core.errors import InputError
 
 
@@ -105,30 +105,24 @@ def _info(options: Namespace) -> None:
 
 
 def _export(options: Namespace) -> None:
-    from gotlm_core.files import atomic_path
     from gotlm_core.installed import open_reference
 
-    output = options.output
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}. Name a file in a folder that exists.")
+    check_outputs([options.output], [])
     with progress_bars() as progress:
         reference = open_reference(progress=progress)
-    if output is None:
-        sys.stdout.writelines(reference.fasta_records())
-        return
-    with atomic_path(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as fasta:
-        fasta.writelines(reference.fasta_records())
-    note(f"Wrote {len(reference):,} sequences to {output}.")
+    with open_output(options.output) as fasta:
+        fasta.writelines(map(str.encode, reference.fasta_records()))
+    if options.output:
+        note(f"Wrote {len(reference):,} sequences to {options.output}.")
 
 
 def _labels(options: Namespace) -> None:
-    from gotlm_core.files import atomic_path
     from gotlm_core.installed import open_reference
     from gotlm_core.reference.labels import registry_training_set
 
+    check_outputs([options.output], [options.scl2205])
     labelled = registry_training_set(open_reference(), options.scl2205)
-    with atomic_path(options.output) as scratch:
-        scratch.write_bytes(labelled.as_tsv().encode())
+    write_output(options.output, labelled.as_tsv())
     note(f"Wrote {len(labelled.records):,} proteins to {options.output}.")
 
 

@@ -30,6 +30,11 @@ def add_term_options(parser: ArgumentParser) -> None:
     add("--interpro2go", type=Path, metavar="FILE", help="with --ebi (default: download it once)")
 
 
+def term_files(arguments: Namespace) -> list[Path]:
+    files = [*arguments.annotations, arguments.pfam, arguments.pfam2go, arguments.interpro2go]
+    return [path for path in files if path is not None]
+
+
 def supplied_terms(arguments: Namespace, progress: Progress) -> TermSource | None:
     from gotlm_core.features.term_sources import check_method, term_source
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gotlm_core.cli.console import note, progress_bars
-from gotlm_core.cli.terms import add_term_options, supplied_terms
+from gotlm_core.cli.output import check_outputs, write_output
+from gotlm_core.cli.terms import add_term_options, supplied_terms, term_files
 from gotlm_core.errors import InputError
-from gotlm_core.files import atomic_path
-from gotlm_core.options import CASES, METHODS
+from gotlm_core.options import CASES, METHODS, check_threads
 from gotlm_core.progress import Progress
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def comma_list(text: str) -> list[str]:
 
 
 def training_options(arguments: Namespace) -> dict[str, Any]:
-    if not all("=" in pair for pair in arguments.map):
+    check_threads(arguments.threads)
+    if not all(part.strip() for pair in arguments.map for part in pair.rpartition("=")):
         raise InputError("--map takes LABEL=LOCATION, such as --map 'Periplasm=GO:0042597'.")
     names = ("method", "case", "max_identity", "homologs", "grid", "threads")
     return {name: getattr(arguments, name) for name in names} | {
@@ -83,12 +84,11 @@ def run(arguments: Namespace) -> None:
     from gotlm_core.report.scorecard import comparison_text
 
     title = arguments.title or arguments.labelled.name
-    # Opened first, so that a folder that cannot be written is found before the long work.
-    with atomic_path(arguments.output) as scratch, scratch.open("wb") as output:
-        with progress_bars() as progress:
-            terms, options = supplied_terms(arguments, progress), training_options(arguments)
-            labelled = _reviewed(arguments.labelled, options, progress)
-            model = train(labelled, title=title, annotations=terms, progress=progress, **options)
-        output.write(model_bytes(model))
+    check_outputs([arguments.output], [arguments.labelled, *term_files(arguments)])
+    with progress_bars() as progress:
+        options, terms = training_options(arguments), supplied_terms(arguments, progress)
+        labelled = _reviewed(arguments.labelled, options, progress)
+        model = train(labelled, title=title, annotations=terms, progress=progress, **options)
+    write_output(arguments.output, model_bytes(model))
     note(f"Wrote {arguments.output}. Out of fold, with own entries hidden as homologs:")
     note(comparison_text(model.validation))

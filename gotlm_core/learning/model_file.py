@@ -18,6 +18,7 @@ from scipy import sparse
 from gotlm_core.errors import StoredDataError
 from gotlm_core.evaluation.validation import Validation
 from gotlm_core.files import atomic_path
+from gotlm_core.installed import DEFAULT_MODEL_NAME
 from gotlm_core.learning.base import Kernel, MultiKernelClassifier
 from gotlm_core.learning.combiner import Combiner
 from gotlm_core.learning.low_rank import LowRankMultiKernel
@@ -116,6 +117,15 @@ def save_model(model: Model, path: str | Path) -> None:
         scratch.write_bytes(model_bytes(model))
 
 
+def _remedy(name: str | Path) -> str:
+    if Path(name).name == DEFAULT_MODEL_NAME:
+        return (
+            "It is an added reference's default model: update or build that again, or go back with "
+            "`gotlm reference use bundled` or on the app's Reference page."
+        )
+    return "Copy it again, or train it again."
+
+
 def load_model(source: str | Path | BinaryIO) -> Model:
     name = source if isinstance(source, str | Path) else "The file"
     try:
@@ -135,12 +145,14 @@ def load_model(source: str | Path | BinaryIO) -> Model:
                 return model
         raise ValueError("altered")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise StoredDataError(f"Cannot read the model {name}: {error.strerror}.") from error
+        raise StoredDataError(
+            f"Cannot read the model {name}: {error.strerror}. {_remedy(name)}"
+        ) from error
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-        *(LookupError, ValueError, TypeError, AttributeError),
+        *(LookupError, ValueError, TypeError, AttributeError, OverflowError),
     ) as error:
         raise StoredDataError(
             f"{name} is not a whole gotlm model: it is another kind of file, truncated or altered. "
-            "Copy it again, or train it again."
+            f"{_remedy(name)}"
         ) from error

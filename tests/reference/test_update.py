@@ -96,11 +96,8 @@ def test_a_failed_training_leaves_the_old_pair_and_is_taken_up_again(release, ru
     run("update")
     old = installed.reference_folder()
     release.publish(releases.flat_file() + PADDING)
-    with (
-        mock.patch.object(install, "build_model", side_effect=MemoryError),
-        pytest.raises(MemoryError),
-    ):
-        run("update")
+    with mock.patch.object(install, "build_model", side_effect=MemoryError):
+        assert main(["reference", "update"]) == 2
     assert installed.reference_folder() == old and call("Nucleus") == "Nucleus"
     assert len(installed.list_references()) == 2
     release.asked.clear()
