@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
-from gotlm_core.errors import InputError, LanguageModelMissing, ServiceError
+from gotlm_core.errors import LanguageModelMissing, ServiceError
 from gotlm_core.features import closeness
 from gotlm_core.features.evidence import Evidence
 from gotlm_core.features.language import LanguageModel, shared_language_model
@@ -22,7 +22,7 @@ from gotlm_core.installed import default_model_path, open_reference
 from gotlm_core.learning.base import ALL_FOLDS
 from gotlm_core.learning.model import Model
 from gotlm_core.learning.model_file import load_model
-from gotlm_core.options import Options
+from gotlm_core.options import Options, check_threads
 from gotlm_core.parallel import ordered_map
 from gotlm_core.progress import Progress, silent
 from gotlm_core.reference.locations import term_locations
@@ -128,8 +128,7 @@ class Predictor:
         `report.table.with_calls` makes the final table of them. `details` adds the columns that
         `report.details.Scored.split` takes off again.
         """
-        if threads is not None and threads < 1:
-            raise InputError(f"The number of threads is at least 1, not {threads}.")
+        check_threads(threads)
         reader = self.reader_for(options, progress)
         total = len(records) if isinstance(records, Sequence) else 0
 

@@ -60,6 +60,8 @@ class Settings:
         check_ceiling(self.max_identity)
         if self.homologs is not None and not 0 <= self.homologs <= 15:
             raise InputError(f"The number of homologs is from 0 to 15, not {self.homologs}.")
+        if not (self.C > 0 and self.gamma > 0 and (self.inner_folds or 2) >= 2):
+            raise InputError("C and gamma are above 0, and there are at least 2 inner folds.")
         if self.method == "default" and (
             self.grid or self.homologs is not None or self.case == "optimistic"
         ):
