@@ -25,12 +25,15 @@ from benchmarks.publishing import read_set
 from benchmarks.search_recall import search_all
 from gotlm_core.api import predict
 from gotlm_core.evaluation.protocols import FOLDS, cross_validate
+from gotlm_core.features.language import LanguageModel
 from gotlm_core.inputs.records import Record
 from gotlm_core.learning.methods import Settings
 from gotlm_core.learning.training import TrainingSet
+from gotlm_core.options import Options
 from gotlm_core.parallel import all_cores
 from gotlm_core.paths import cache_folder
 from gotlm_core.pipeline import open_predictor
+from gotlm_core.report.rows import PREFIX
 
 TITIN = "Q8WZ42"
 
@@ -168,6 +171,21 @@ def evaluation(folder: Path) -> dict[str, float]:
             return command("evaluate", table, "--method", "mlmk-tlm")
 
 
+def sameness(folder: Path) -> dict[str, float]:
+    """Other threads and neighbours on the CPU; and full precision, as on a GPU, against 8 bits."""
+    sample, predictor, options = proteins(folder)[:200], open_predictor(), Options(novel=True)
+    usual = predict(sample, novel=True).filter(like=PREFIX).to_numpy()
+    alone = [predict([record], novel=True, threads=1).filter(like=PREFIX) for record in sample[:50]]
+    exact = LanguageModel(quantize=False)
+    findings = [predictor.examine(record, options, exact) for record in sample]
+    gaps = np.abs(predictor.tabulate(findings, options).filter(like=PREFIX).to_numpy() - usual)
+    return {
+        "cpu": np.abs(np.concatenate(alone) - usual[:50]).max(),
+        "mean": gaps.mean(),
+        "most": gaps.max(),
+    }
+
+
 PARTS: dict[str, Callable[[Path], Any]] = {
     "whole": whole_prediction,
     "search": search,
@@ -175,6 +193,7 @@ PARTS: dict[str, Callable[[Path], Any]] = {
     "interfaces": interfaces,
     "evaluation": evaluation,
     "proteome": proteome,
+    "sameness": sameness,
     "scale": scale,
     "app": lambda folder: time_app(proteins(folder)),
 }

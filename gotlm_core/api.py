@@ -9,7 +9,6 @@ import pandas as pd
 
 from gotlm_core.errors import InputError, RowsSkipped
 from gotlm_core.evaluation import protocols
-from gotlm_core.features.supplied import TermSource
 from gotlm_core.features.term_sources import Annotations, check_match, check_method, term_source
 from gotlm_core.inputs.labelled import LabelledSet, read_labelled
 from gotlm_core.inputs.sequences import read_sequences
@@ -86,16 +85,30 @@ def read_training_table(source: Source | LabelledSet, reference: Reference) -> L
     return labelled
 
 
-def _training_terms(
-    annotations: Annotations | None, settings: Settings, labelled: LabelledSet
-) -> TermSource | None:
+def _training_set(
+    labelled: LabelledSet,
+    reference: Reference,
+    settings: Settings,
+    annotations: Annotations | None,
+    location_map: Mapping[str, str] | None,
+    threads: int | None,
+    progress: Progress,
+) -> TrainingSet:
     if (terms := term_source(annotations)) is not None:
         check_method(settings.method)
         check_match(terms, labelled.records)
     elif settings.homologs == 0 and settings.case != "optimistic":
         message = "With no homologs and no supplied terms, a held-out protein has no GO terms."
         warnings.warn(f"{message} Allow a homolog, or give annotations.", stacklevel=3)
-    return terms
+    return TrainingSet(
+        labelled,
+        reference,
+        settings,
+        annotations=terms,
+        location_map=location_map,
+        threads=threads,
+        progress=progress,
+    )
 
 
 def train(
@@ -115,15 +128,7 @@ def train(
     check_threads(threads)
     chosen, reference = Settings(**settings), open_reference(progress=progress)
     whole = read_training_table(labelled, reference)
-    data = TrainingSet(
-        whole,
-        reference,
-        chosen,
-        annotations=_training_terms(annotations, chosen, whole),
-        location_map=location_map,
-        threads=threads,
-        progress=progress,
-    )
+    data = _training_set(whole, reference, chosen, annotations, location_map, threads, progress)
     return build_model(data, title)
 
 
@@ -160,15 +165,7 @@ def evaluate(
         raise InputError(
             f"No location is named {unknown[0]!r}. There are: {', '.join(whole.locations)}."
         )
-    data = TrainingSet(
-        whole,
-        reference,
-        chosen,
-        annotations=_training_terms(annotations, chosen, whole),
-        location_map=location_map,
-        threads=threads,
-        progress=progress,
-    )
+    data = _training_set(whole, reference, chosen, annotations, location_map, threads, progress)
     if test is not None:
         result = protocols.score_test_set(data, len(training.records))
     elif multi_labelling:

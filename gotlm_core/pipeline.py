@@ -77,10 +77,10 @@ class Predictor:
     def evidence(
         self, findings: Sequence[Finding], supplied: Sequence[Sequence[SuppliedTerm]] = ()
     ) -> Evidence:
-        read = [(row, f.embedding) for row, f in enumerate(findings) if f.embedding is not None]
-        embeddings = np.zeros((len(findings), *read[0][1].shape), np.float16) if read else None
-        if embeddings is not None:
-            embeddings[[row for row, _ in read]] = [embedding for _, embedding in read]
+        read, embeddings = [f.embedding for f in findings if f.embedding is not None], None
+        if read:
+            embeddings = np.zeros((len(findings), *read[0].shape), np.float16)
+            embeddings[[finding.embedding is not None for finding in findings]] = read
         return Evidence(
             self.reference,
             [finding.record.sequence for finding in findings],

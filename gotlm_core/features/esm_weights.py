@@ -26,7 +26,13 @@ ESM2_35M = Checkpoint(
 
 def _download(checkpoint: Checkpoint, progress: Progress) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import (
+        constants,
+        get_hf_file_metadata,
+        hf_hub_download,
+        hf_hub_url,
+        try_to_load_from_cache,
+    )
     from huggingface_hub.errors import RevisionNotFoundError
     from tqdm import tqdm
 
@@ -41,6 +47,11 @@ def _download(checkpoint: Checkpoint, progress: Progress) -> Path:
 
     def fetch(revision: str) -> Path:
         name = checkpoint.repository
+        if isinstance(cached := try_to_load_from_cache(name, FILE, revision=revision), str):
+            return Path(cached)
+        # Without a network this fails at once, where the download would retry for half a minute.
+        address = hf_hub_url(name, FILE, revision=revision)
+        get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         return Path(hf_hub_download(name, FILE, revision=revision, token=False, tqdm_class=Relay))
 
     try:

@@ -32,6 +32,8 @@ from gotlm_core.reference.store import Reference
 LADDER = (100.0, 60.0, 30.0)
 """The identity ceilings whose features the default method learns from."""
 MIN_FAMILIES = 10
+MAX_CELLS = 1_000_000
+"""Proteins × locations: the combiner holds about a hundred numbers for each."""
 
 
 def check_set(labelled: LabelledSet, settings: Settings) -> None:
@@ -39,6 +41,11 @@ def check_set(labelled: LabelledSet, settings: Settings) -> None:
         raise InputError("Training needs proteins from at least two locations.")
     if len(labelled.records) < MIN_FAMILIES:
         raise InputError(f"Training needs at least {MIN_FAMILIES} proteins.")
+    if labelled.labels.size > MAX_CELLS:
+        raise InputError(
+            f"The table has {labelled.labels.size:,} proteins × locations, and the limit is "
+            f"{MAX_CELLS:,}. Merge or leave out the rarest locations."
+        )
     if settings.method != "default":
         check_size(labelled.labels)
 
