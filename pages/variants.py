@@ -1,5 +1,7 @@
 """What an isoform or a mutation does to a protein's predicted locations."""
 
+from itertools import islice
+
 import streamlit as st
 
 from gotlm_core.inputs.limits import MAX_UNPACKED_UPLOAD_BYTES
@@ -15,12 +17,13 @@ from pages.shared.text import plain_errors, say
 def run(source: bytes, edits: str, options: Options) -> None:
     predictor = session.predictor()
     from gotlm_core.inputs.sequences import read_sequences
-    from gotlm_core.inputs.variants import make_variants, named_proteins
+    from gotlm_core.inputs.variants import MAX_VARIANTS, make_variants, named_proteins
     from gotlm_core.reference.names import names_of
     from gotlm_core.variants import compare
 
     records = named_proteins(source.decode(errors="replace"), names_of(predictor.reference))
-    records = records or list(read_sequences(source, max_bytes=MAX_UNPACKED_UPLOAD_BYTES))
+    pasted = read_sequences(source, max_bytes=MAX_UNPACKED_UPLOAD_BYTES)
+    records = records or list(islice(pasted, MAX_VARIANTS + 2))
     variants = make_variants(records, edits.splitlines())
     with progress_bar() as progress:
         warmup.wait(warmup.finished, progress)

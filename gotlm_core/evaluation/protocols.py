@@ -169,5 +169,4 @@ def homolog_sweep(data: TrainingSet, protocol: str = "grouped") -> dict[int, flo
         equal = np.full(len(svm.kernels), 1 / len(svm.kernels))
         votes = inner.votes(svm.kernels, equal, svm.gamma, [svm.C])[:, 0]
         accuracies[homologs] = accuracy_and_mcc(inner.confusion(votes))[0]
-        data.views[0].forget_distances()
     return accuracies

@@ -24,6 +24,8 @@ from gotlm_core.features.motifs import motif_vector
 from gotlm_core.learning.kernels import Matrix, squared_distances, squared_norms
 from gotlm_core.reference.store import Reference
 
+DISTANCE_BYTES = 3_000_000_000
+"""Holds the whole grid's distances for 4,500 proteins, and one setting's for 12,000."""
 _OF_SEQUENCE = {
     "amino_acids": amino_acid_vector,
     "dipeptides": dipeptide_vector,
@@ -42,6 +44,7 @@ class Evidence:
     language_shares: np.ndarray | None = None
     """From 0, where the language model is left out, to 1."""
     _memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    _distances: dict[tuple, np.ndarray] = field(default_factory=dict, init=False, repr=False)
     _lock: RLock = field(default_factory=RLock, init=False, repr=False)
 
     @property
@@ -57,25 +60,22 @@ class Evidence:
     def distances(self, key: str, other_key: str) -> np.ndarray:
         """Between all the proteins, computed once for every fold and setting."""
         with self._lock:
-            if (key, other_key) not in self._memo:
+            table = self._distances.pop((key, other_key), None)
+            if table is None:
                 left, right = self.block(key), self.block(other_key)
                 # Between binary vectors they are counts, and fit in half the space.
                 table = np.empty((left.shape[0],) * 2, "u2" if sparse.issparse(left) else "f4")
                 for first in range(0, len(table), 2000):
                     rows = slice(first, first + 2000)
                     table[rows] = squared_distances(left[rows], right)
-                self._memo[key, other_key] = table
-            return self._memo[key, other_key]
+            self._distances[key, other_key] = table
+            while sum(each.nbytes for each in self._distances.values()) > DISTANCE_BYTES:
+                del self._distances[next(iter(self._distances))]  # the one longest unused
+            return table
 
     def notebook(self, key: bytes) -> dict:
         """A place where learners keep what they have worked out about these proteins."""
         return self._memo.setdefault(key, {})
-
-    def forget_distances(self, keep: Iterable[str] = ()) -> None:
-        kept = set(keep)
-        with self._lock:
-            for key in [k for k in self._memo if isinstance(k, tuple) and not kept >= set(k)]:
-                del self._memo[key]
 
     def _build(self, kind: str, part: str = "", homologs: str = "0") -> Matrix:
         if kind in _OF_SEQUENCE:

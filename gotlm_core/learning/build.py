@@ -92,7 +92,6 @@ def build_model(data: TrainingSet, title: str) -> Model:
         if y.shape[1] <= svm.MAX_LOCATIONS:
             validation.rivals[PAPERS_METHOD] = _papers_scores(data, folds)
     elif settings.homologs != 0:
-        data.views[0].forget_distances()
         sweep = list(homolog_sweep(data).values())
     data.progress("Checking known proteins", 0, 1)
     return Model(

@@ -49,8 +49,6 @@ class GridSearch:
         more proteins.
         """
         kernels, costs = self.kernels_for(setting.homologs), costs or [setting.C]
-        blocks = [block for kernel in kernels for block in (kernel.block, kernel.query_block)]
-        self.inner[FOLD_COUNTS[0]].X.evidence.forget_distances(keep=blocks)  # those of other Hs
         weights = self.inner[setting.inner_folds].weights(kernels, setting.gamma, setting.C)
         judge = self.inner[FOLD_COUNTS[0]]
         votes = judge.votes(kernels, weights, setting.gamma, costs)
