@@ -75,7 +75,7 @@ def hum_mploc(folder: Path) -> dict[str, Any]:
 def _registry_and_tests(folder: Path) -> tuple[LabelledSet, np.ndarray]:
     """The bundled model's proteins, DeepLoc's fold 0 and HPA as one set; and each row's origin."""
     reference = open_reference()
-    archives = [*folder.glob("p_scldata-*.tar.gz"), *Path.cwd().glob("p_scldata-*.tar.gz")]
+    archives = sorted(Path.cwd().glob("p_scldata-*.tar.gz"))
     if not archives:
         raise SystemExit("Download p-scldata into the current folder, as docs/data.md shows.")
     whole, swiss = (
@@ -84,7 +84,7 @@ def _registry_and_tests(folder: Path) -> tuple[LabelledSet, np.ndarray]:
     )
     origins = [0] * len(whole.records)
     for number, test in enumerate(
-        [swiss.subset(swiss.folds == 0), read_set(folder, "deeploc2_hpa")], 1
+        [swiss.subset(np.flatnonzero(swiss.folds == 0)), read_set(folder, "deeploc2_hpa")], 1
     ):
         same = match_labels(test.locations, whole.locations, reference.ontology)
         whole = protocols.join_sets(whole, test, same)
