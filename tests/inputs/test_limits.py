@@ -39,7 +39,7 @@ def workbook_claiming(size):
 
 
 def test_oversized_inputs_are_refused(tiny_lab, tmp_path):
-    rows = "".join(f"{number}\tER\t{PROTEIN}\n" for number in range(200_001))
+    rows = "".join(f"{number}\tER\t{PROTEIN}\n" for number in range(50_001))
     cases = [
         ("hits", packed(b"id\n", b"A" * 1023 + b"\n", 3000), "1,024 MB once unpacked"),
         ("predict", workbook_claiming(2**31), "1,024 MB once unpacked"),
@@ -49,7 +49,7 @@ def test_oversized_inputs_are_refused(tiny_lab, tmp_path):
         ("hits", packed(b"", b"\n", 100), "limit of 2,000,000 rows"),
         ("hits", packed(b"", b"P00000\n", 2), "limit of 200,000 rows"),
         ("hits", b"P00000\t1\n" * 1000 + b"P00000" + b"\t1" * 500_000, "50,000,000 cells"),
-        ("evaluate", f"id\tlabels\tsequence\n{rows}".encode(), "limit of 200,000 proteins"),
+        ("evaluate", f"id\tlabels\tsequence\n{rows}".encode(), "limit of 50,000 proteins"),
         ("variants", packed(b"", f">a\n{PROTEIN}\n".encode(), 20), "At most 500 variants"),
     ]
     for number, (_, content, _) in enumerate(cases):

@@ -34,7 +34,7 @@ def test_export_writes_the_reference_in_use(tmp_path, capsys):
     ("arguments", "blastdbcmd", "message"),
     [
         ("export -o absent/all.fasta", None, "folder that exists"),
-        ("export -o .", None, "Name a file"),
+        ("export -o .", None, "name a file"),
         ("build --debian-root . -o .", "installed", "exists already"),
         ("build --debian-root . -o new", None, "ncbi-blast+"),
         ("build --debian-root . -o new", "installed", "dataset_201401 is missing"),
