@@ -34,7 +34,7 @@ def option_inputs() -> Options:
         format_func=lambda name: _ORGANISM_NAMES.get(name, name.capitalize()),
         help="Rules out what cannot be: no plastid in an animal or fungus, no synapse in a plant.",
         width=190,
-        **kept("organism", "other"),
+        **kept("organism", "other", lambda name: {"index": ORGANISMS.index(name)}),
     )
     novel = st.toggle(
         "Treat as novel",

@@ -114,19 +114,18 @@ def _filtered_rows(results: session.Results) -> np.ndarray:
     model, scores, summary = results.model, results.scores, _summary(results)
     search, place, closeness, flag = st.columns(4)
 
-    def kept(name: str, default: object) -> dict:
-        return session.kept(f"{name} {results.key}", default)
+    def chosen(name: str) -> dict:
+        kept = session.kept(f"{name} {results.key}", [], lambda value: {"default": value})
+        return kept | {"placeholder": "Any"}
 
-    words = search.text_input("Search ids and descriptions", **kept("words", ""))
-    names = place.multiselect("Location", model.locations, placeholder="Any", **kept("in", []))
-    grades = closeness.multiselect(
-        "Homologs",
-        list(GRADE_NAMES),
-        format_func=GRADE_NAMES.__getitem__,
-        placeholder="Any",
-        **kept("grades", []),
+    words = search.text_input(
+        "Search ids and descriptions", **session.kept(f"words {results.key}", "")
     )
-    flags = flag.multiselect("Flags", list(summary.flags), placeholder="Any", **kept("flags", []))
+    names = place.multiselect("Location", model.locations, **chosen("in"))
+    grades = closeness.multiselect(
+        "Homologs", list(GRADE_NAMES), format_func=GRADE_NAMES.__getitem__, **chosen("grades")
+    )
+    flags = flag.multiselect("Flags", list(summary.flags), **chosen("flags"))
     wanted = np.ones(len(scores), bool)
     if names:
         wanted &= summary.calls[:, [model.locations.index(name) for name in names]].any(axis=1)

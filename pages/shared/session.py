@@ -139,13 +139,19 @@ def remembered(name: str, source: str, make: Callable[[], T]) -> T:
     return st.session_state[name][1]
 
 
-def kept(name: str, default: Any) -> dict[str, Any]:
-    """Arguments that tie a widget to `st.session_state[name]`, which outlives the page."""
+def kept(
+    name: str, default: Any, start: Callable[[Any], dict] = lambda value: {"value": value}
+) -> dict[str, Any]:
+    """Arguments that tie a widget to `st.session_state[name]`, which outlives the page.
+
+    `start` gives the widget's own argument for its first value. The state alone is not enough: a
+    widget that the browser loads after a second run misses it, and reports its first option.
+    """
     state, key = st.session_state, f"{name} widget"
     value = default if state.get(name) is None else state[name]
-    if key not in state or state[key] != value:
+    if state.get(key, value) != value:
         state[key] = value
-    return {"key": key, "on_change": lambda: state.update({name: state[key]})}
+    return start(value) | {"key": key, "on_change": lambda: state.update({name: state[key]})}
 
 
 def uploader_key(page: str, name: str) -> str:

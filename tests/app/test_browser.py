@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from playwright.sync_api import expect
 
@@ -88,3 +89,22 @@ def test_an_uploaded_file_is_predicted_and_a_click_on_a_row_chooses_its_protein(
     expect(page.locator(".gotlm-name")).to_have_text("second")
     visit(page, "Evidence", "Motif evidence")
     expect(page.locator(".gotlm-name")).to_have_text("second")
+
+
+def test_options_keep_their_values_though_their_widgets_load_late(page):
+    held = []
+    page.route(re.compile(r"/(Selectbox|Slider)\.[^/]*\.js"), lambda route: held.append(route))
+    page.goto("/")
+    click(page, "Predict")
+    wait_for(page, "Paste a sequence or choose a file first")
+    assert held
+    for route in held:
+        route.continue_()
+    page.unroute_all()
+    page.get_by_role("combobox", name="Organism").wait_for()
+    click(page, "Advanced")
+    page.get_by_role("slider").wait_for()
+    page.keyboard.press("Escape")
+    predict(page, sequence_of("P04040"))
+    wait_for(page, "organism: ")
+    assert page.get_by_text("organism: other. Shaded").count()
