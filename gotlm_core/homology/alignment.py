@@ -72,6 +72,8 @@ class QueryAligner:
 
     def _fill_matrices(self, seeds: list[list[int]]) -> None:
         length = len(self.sequence)
+        # Longest first, so that the SIMD lanes finish together.
+        seeds = sorted(seeds, key=lambda seed: -len(self._target(seed[0])))
         margin = 150 + length // 2  # of a long target, only what the query can reach is aligned
         firsts = [max(at - place - margin, 0) for _, place, at in seeds]
         windows = [
