@@ -33,15 +33,15 @@ def test_a_shifted_motif_is_neither_gained_nor_lost(line, gained, lost):
 @pytest.mark.parametrize(
     ("line", "ending"),
     [
-        ("del 192", ""),
-        ("del 1-250", ""),
-        ("del 300-500", ""),
-        ("del 193-436", "see this change"),
-        ("del 5 + del 300", "see part of this change"),
+        ("del 384", ""),
+        ("del 1-500", ""),
+        ("del 600-1000", ""),
+        ("del 385-872", "see this change"),
+        ("del 5 + del 600", "see part of this change"),
     ],
 )
 def test_what_the_language_model_misses(line, ending):
-    wild = tiny.random_sequence(500)
+    wild = tiny.random_sequence(1000)
     assert unread_note(wild, *apply_edits(wild, line)).partition("does not ")[2] == ending
 
 

@@ -12,7 +12,7 @@ from gotlm_core.homology.scoring import as_bytes
 from gotlm_core.memo import remembered
 from gotlm_core.progress import Progress, silent
 
-HEAD, TAIL = 192, 64
+HEAD, TAIL = 384, 128
 """Residues read from the start and the end. Targeting signals sit there."""
 LAYERS = (8, 12)
 REGIONS = {"whole": slice(0, 2), "n_terminus": slice(2, 4), "c_terminus": slice(4, 6)}

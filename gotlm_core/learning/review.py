@@ -17,7 +17,7 @@ from gotlm_core.reference.locations import match_locations
 from gotlm_core.reference.ontology import Ontology
 
 # Measured seconds of one core, per protein.
-_SEARCH, _DEFAULT_SEARCH, _LANGUAGE, _FAMILIES, _DEFAULT_FIT = 0.017, 0.035, 0.05, 0.012, 0.003
+_SEARCH, _DEFAULT_SEARCH, _LANGUAGE, _FAMILIES, _DEFAULT_FIT = 0.017, 0.035, 0.07, 0.012, 0.003
 _SVM = 15 / 3700**2
 """Per locative protein squared."""
 _STARTUP = 15

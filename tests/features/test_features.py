@@ -80,11 +80,11 @@ def test_motifs_lie_inside_any_sequence(sequence):
 
 
 def test_the_language_model_reads_both_ends_and_not_the_middle(language_model):
-    whole = tiny.random_sequence(400)
+    whole = tiny.random_sequence(600)
     plain = language_model.embed(whole)
-    for position in (5, language.HEAD + 20, 398):
+    for position in (5, language.HEAD + 20, 598):
         changed = language_model.embed(whole[:position] + "X" + whole[position + 1 :])
-        assert (changed != plain).any() == language.is_read(position, 400)
+        assert (changed != plain).any() == language.is_read(position, 600)
 
 
 def test_a_memo_computes_once_and_again_when_damaged(tmp_path):
