@@ -24,11 +24,13 @@ def fit_pairs(
     sign = -1 if present.sum() == 2 else 1  # scikit-learn flips a two-class problem
     fitted = np.flatnonzero(present[first] & present[second])
     intercepts[fitted] = sign * svm.intercept_
-    bounds = np.concatenate([[0], np.cumsum(svm.n_support_)])
-    for pair, i, j in zip(fitted, *class_pairs(present.sum()), strict=True):
-        for own, row in ((i, j - 1), (j, i)):
-            vectors = slice(bounds[own], bounds[own + 1])
-            coefficients[svm.support_[vectors], pair] = sign * svm.dual_coef_[row, vectors]
+    # A support vector has a coefficient against each other class, in order.
+    count = present.sum()
+    pair_of = np.zeros((count, count), int)
+    pair_of[class_pairs(count)] = fitted
+    against = (pair_of + pair_of.T)[~np.eye(count, dtype=bool)].reshape(count, -1)
+    pairs = np.repeat(against, svm.n_support_, axis=0)
+    coefficients[svm.support_[:, None], pairs] = sign * svm.dual_coef_.T
     return coefficients, intercepts
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from gotlm_core.errors import InputError
 from gotlm_core.evaluation.folds import assign_folds
@@ -46,13 +47,17 @@ class InnerFolds:
         self.X, self.truth, self.folds = X[self.proteins], y[self.proteins], folds[self.proteins]
         self.count, self.classes = folds.max() + 1, y.shape[1]
         fitting_at_once = max(_WORKING_BYTES // (20 * len(self.labels) ** 2), 1)
-        self._threads = min(threads or all_cores(), fitting_at_once)
+        # More threads than cores, or the last of three folds would leave one of two cores idle.
+        self._threads = min(threads or 2 * all_cores(), fitting_at_once)
+        self._blas = ThreadpoolController()
         # Shared through the evidence, so that other cases and ablations on these rows reuse them.
         split = np.concatenate([self.X.rows, self.labels, self.folds]).tobytes()
         self._votes: dict[tuple, np.ndarray] = X.evidence.notebook(split)
 
     def each(self, work: Callable[[Any], Any], items: Iterable) -> Iterator:
-        return ordered_map(work, items, self._threads)
+        # The fits have the cores, and the library's idle threads would spin against them.
+        with self._blas.limit(limits=1, user_api="blas"):
+            yield from ordered_map(work, items, self._threads)
 
     def fit_fold(
         self,
