@@ -172,12 +172,16 @@ def protein_evidence(results: session.Results, number: int) -> None:
     if results.records[number].problem:
         return
     explanation = results.explanation(number)
-    reasons, homologs, terms = st.tabs(["Reasons", "Homologs", "GO terms"])
-    with reasons:
-        if row["status"] == OK:
-            _score(results, explanation, row)
-        _motifs(explanation, row)
-    with homologs:
-        _homologs(explanation, calls_in(row))
-    with terms:
-        _terms(explanation)
+    names = ["Reasons", "Homologs", "GO terms"]
+    reasons, homologs, terms = st.tabs(names, key="evidence tab", on_change="rerun")
+    if homologs.open:  # only the open tab is built, which makes the page quicker
+        with homologs:
+            _homologs(explanation, calls_in(row))
+    elif terms.open:
+        with terms:
+            _terms(explanation)
+    else:
+        with reasons:
+            if row["status"] == OK:
+                _score(results, explanation, row)
+            _motifs(explanation, row)

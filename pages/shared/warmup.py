@@ -23,6 +23,7 @@ def _load() -> None:
             import_module(name)
         from gotlm_core.inputs.records import Record
         from gotlm_core.pipeline import open_predictor
+        from pages.shared import validation
 
         imported.set()
         with suppress(GotlmError, OSError):  # the page meets the same fault, and shows it
@@ -32,6 +33,8 @@ def _load() -> None:
             predictor.language_model(_report)
             _report("Preparing the search", 0, 0)
             list(predictor.score([Record("warm-up", predictor.reference.sequence(0)[:200])]))
+            finished.set()
+            validation.curves(predictor.model, None, None)
         # Streamlit collects garbage after every click, and would spend 0.2 s on the libraries.
         gc.freeze()
     finally:

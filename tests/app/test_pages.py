@@ -85,6 +85,7 @@ def test_unusable_input_gets_a_message_and_is_kept(app):
 def test_a_protein_without_homologs_gets_no_call(app):
     predict(app, tiny.random_sequence(200, seed=99))
     assert "No prediction: no usable homolog" in words(app)
+    app.session_state["evidence tab"] = "Homologs"
     assert "found no homolog" in words(app, "evidence")
 
 
