@@ -11,6 +11,7 @@ import psutil
 
 from gotlm_core.inputs.records import Record
 from gotlm_core.jobs.proteome import start_proteome
+from gotlm_core.jobs.status import State
 from gotlm_core.options import Options
 from tests.app import driver
 
@@ -49,6 +50,22 @@ def _paste(page: Any, records: Sequence[Record]) -> float:
     return _wait(page, records[0].id, lambda: driver.click(page, "Predict"))
 
 
+def _job_beside_queries(page: Any, records: Sequence[Record]) -> tuple[float, float]:
+    """Seconds of a job of 2,000 proteins, and of one protein pasted while it runs."""
+    start = time.perf_counter()
+    job = start_proteome(_fasta(records[:2000]).encode(), Options(novel=True))
+    while job.status().is_active and not job.status().done:
+        time.sleep(0.1)
+    one = statistics.median(_paste(page, [record]) for record in records[:7])
+    while job.status().is_active:
+        time.sleep(0.1)
+    if job.status().state != State.FINISHED:
+        raise RuntimeError("The job failed")
+    seconds = time.perf_counter() - start
+    job.delete()
+    return seconds, one
+
+
 def _with_many_results(page: Any, records: Sequence[Record]) -> dict[str, float]:
     # The rows are real predictions, but of 40 residues each: only their number matters here.
     job = start_proteome(_fasta(records, 40).encode(), Options(language_model="never"))
@@ -85,6 +102,7 @@ def time_app(records: Sequence[Record]) -> dict[str, Any]:
             _paste(page, records[-2:])
             one = statistics.median(_paste(page, [record]) for record in records[:7])
             pasted = {"1": one, "100": _paste(page, records[100:200])}
+            pasted["2000"], first["beside a job"] = _job_beside_queries(page, records)
             clicks = _with_many_results(page, records)
             servers = [p for p in psutil.Process().children(recursive=True) if "python" in p.name()]
             memory = max(server.memory_info().rss for server in servers) / 1e9

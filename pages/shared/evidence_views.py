@@ -85,7 +85,8 @@ def _influences(explanation: Explanation, location: str) -> None:
 def _score(results: session.Results, explanation: Explanation, row: pd.Series) -> None:
     model, probabilities = results.model, probabilities_in(results, row)
     ranked = probabilities.sort_values(ascending=False, kind="stable").index
-    location = st.selectbox("Location to explain", list(ranked), width=300)
+    key = f"explained {results.key} {results.chosen}"
+    location = st.selectbox("Location to explain", ranked, key=key, persist_state="page", width=300)
     say(explanation.sentence(location), "note")
     left, right = st.columns([2, 3], gap="large")
     with left:

@@ -42,7 +42,13 @@ def test_a_papers_model_with_a_location_of_its_own_works_on_every_page(app, meth
     app.session_state["predictor"] = open_predictor(gotlm_core.train(labelled, method=method))
     predict(app, QUERY)
     assert "cell drawing: &lt;i&gt;Spot" in words(app)
-    assert "no breakdown by kernel" in words(app, "evidence")
+    for tab, text in (
+        ("Reasons", "no breakdown by kernel"),
+        ("Homologs", "no homolog can agree on them: &lt;i&gt;Spot"),
+        ("GO terms", "Molecular function"),
+    ):
+        app.session_state["evidence tab"] = tab
+        assert text in words(app, "evidence")
     assert "0 of 1" in words(app, "threshold")
     assert "match no GO term: &lt;i&gt;Spot" in words(app, "model")
 
