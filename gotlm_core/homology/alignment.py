@@ -81,7 +81,8 @@ class QueryAligner:
             for first, (entry, place, at) in zip(firsts, seeds, strict=True)
         ]
         database = pyopal.Database(windows, alphabet=_ALIGNER.alphabet)
-        for result in _ALIGNER.align(self.sequence, database, mode="end", overflow="buckets"):
+        # "buckets" is a little faster, but in pyopal 0.7.3 it leaks memory at every overflow.
+        for result in _ALIGNER.align(self.sequence, database, mode="end", overflow="simple"):
             row = result.target_index
             ends = result.query_end + 1, firsts[row] + result.target_end + 1
             self._endings[seeds[row][0]] = Ending(result.score, *ends)

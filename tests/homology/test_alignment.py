@@ -1,5 +1,6 @@
 import random
 
+import psutil
 import pytest
 from Bio import Align
 from Bio.Align import substitution_matrices
@@ -109,3 +110,12 @@ def test_a_repeat_is_masked_and_the_rest_is_not():
     masked = scoring.mask_low_complexity(scoring.as_bytes(sequence)).tobytes().decode()
     assert masked[20:40] == "X" * 20
     assert (masked[:14], masked[-12:]) == (sequence[:14], sequence[-12:])
+
+
+def test_searching_leaks_no_memory(searcher):
+    query, process = TARGET + tiny.random_sequence(2000), psutil.Process()
+    assert best_hit(searcher, query).score > 255  # past the 8-bit lanes
+    before = process.memory_info().rss
+    for _ in range(600):
+        searcher.search("query", query)
+    assert process.memory_info().rss - before < 30e6
